@@ -1,0 +1,76 @@
+// Writing field tables. A definition is a struct that starts with `uint32_t size`:
+//
+//     static const wits_field jump_fields[] = {
+//         WT_FLOAT(wits_jump_def, height, 2, 0, 100, "m", "How far the arc rises."),
+//     };
+//     WT_TABLE(jump, "How a link is crossed.");
+//
+// This defines wt_jump_table, wits_jump_def_table() and wits_jump_def_init().
+#pragma once
+
+#include "base/error.h"
+
+#include <wits/fields.h>
+
+/// No coordinate may be further from the origin, in metres.
+#define WT_MAX_COORDINATE 1e7
+
+#define WT_MAX_FIELDS 128
+
+struct wits_table {
+    const char *name;
+    const char *help;
+    const wits_field *fields;
+    uint32_t count;
+    uint32_t size;
+};
+
+// clang-format off
+#define WT_FLOAT(def, member, initial, min, max, unit, help) \
+    {#member, unit, help, "", WITS_FIELD_FLOAT, offsetof(def, member), min, max, {initial}}
+#define WT_INT(def, member, initial, min, max, unit, help) \
+    {#member, unit, help, "", WITS_FIELD_INT, offsetof(def, member), min, max, {initial}}
+#define WT_UINT(def, member, initial, min, max, unit, help) \
+    {#member, unit, help, "", WITS_FIELD_UINT, offsetof(def, member), min, max, {initial}}
+#define WT_MASK(def, member, initial, help) \
+    {#member, "mask", help, "", WITS_FIELD_UINT, offsetof(def, member), 0, UINT32_MAX, {initial}}
+#define WT_BOOL(def, member, initial, help) \
+    {#member, "", help, "", WITS_FIELD_BOOL, offsetof(def, member), 0, 1, {initial}}
+#define WT_CHOICE(def, member, initial, choices, help) \
+    {#member, "", help, choices, WITS_FIELD_CHOICE, offsetof(def, member), 0, 0, {initial}}
+#define WT_VEC3(def, member, x, y, z, min, max, unit, help) \
+    {#member, unit, help, "", WITS_FIELD_VEC3, offsetof(def, member), min, max, {x, y, z}}
+#define WT_POINT(def, member, help) \
+    WT_VEC3(def, member, 0, 0, 0, -WT_MAX_COORDINATE, WT_MAX_COORDINATE, "m", help)
+#define WT_QUAT(def, member, help) \
+    {#member, "", help, "", WITS_FIELD_QUAT, offsetof(def, member), -2, 2, {0, 0, 0, 1}}
+#define WT_NAME(def, member, initial, help) \
+    {#member, "", help, initial, WITS_FIELD_NAME, offsetof(def, member), 0, 0, {0}}
+#define WT_UINT64(def, member, initial, help) \
+    {#member, "", help, "", WITS_FIELD_UINT64, offsetof(def, member), 0, 9007199254740992.0, {initial}}
+
+#define WT_TABLE(name, help) \
+    extern const wits_table wt_##name##_table; \
+    const wits_table *wits_##name##_def_table(void) { return &wt_##name##_table; } \
+    void wits_##name##_def_init(wits_##name##_def *def, uint32_t size) \
+    { wits_def_init(&wt_##name##_table, def, size); } \
+    const wits_table wt_##name##_table = \
+        {#name, help, name##_fields, WT_COUNT(name##_fields), sizeof(wits_##name##_def)}
+// clang-format on
+
+/// Copies a caller's definition, which may be of an older and shorter version or null, over the defaults in
+/// `def`, and checks it. Members that are in no field, such as pointers, are copied too.
+wits_status wt_def_take(const wits_table *table, void *def, const void *given, wits_error *error);
+
+/// Copies a struct that starts with its size out to a caller's, which may be shorter and keeps its size.
+wits_status wt_sized_give(void *theirs, const void *ours, uint32_t our_size, wits_error *error);
+
+uint32_t wt_field_bytes(const wits_field *field);
+/// 3 for a vector, 4 for a rotation, and otherwise 1.
+uint32_t wt_field_components(const wits_field *field);
+/// Whether the field lies within the size that the definition states.
+bool wt_field_fits(const wits_field *field, const void *def);
+double wt_field_get(const wits_field *field, const void *def, uint32_t component);
+wits_status wt_field_set(const wits_field *field, void *def, uint32_t component, double value,
+                         wits_error *error);
+wits_status wt_field_set_text(const wits_field *field, void *def, const char *text, wits_error *error);
