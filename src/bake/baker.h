@@ -1,0 +1,46 @@
+// Baking tiles from a level. A tile is a pure function of the level's objects and volumes near it and of the
+// plan, so a rebaked tile equals that of a fresh bake, on any number of threads. Obstacles play no part.
+#pragma once
+
+#include "bake/tile.h"
+#include "level/level.h"
+
+#include <wits/bake.h>
+
+extern const wits_table wt_bake_table;
+
+/// The settings of a bake, checked and worked out. It is plain data.
+typedef struct wt_bake_plan {
+    wits_bake_def types[WITS_MAX_AGENT_TYPES]; // as given
+    uint32_t type_count;
+    bool ready_made; // `walkable`
+    wt_lattice lattice;
+    int32_t cells;  // along a side of a tile
+    int32_t margin; // cells beyond its sides that a tile reads
+} wt_bake_plan;
+
+typedef WT_ARRAY(wt_tile_key) wt_tile_keys;
+
+/// `defs` are `stride` bytes apart. Null, or a count of 0, stands for one default type.
+wits_status wt_bake_plan_init(wt_bake_plan *plan, const wits_bake_def *defs, uint32_t count, size_t stride,
+                              wits_error *error);
+void wt_bake_plan_archive(wt_archive *archive, wt_bake_plan *plan);
+
+/// Metres: a change to the level alters no tile further from it than this.
+double wt_bake_reach(const wt_bake_plan *plan);
+
+/// Sets `keys` to the tiles that may hold ground, sorted by z and then x. With `within`, only to those of
+/// them that a change inside that box may alter; a tile that has lost all its ground is not among them. Fails
+/// with WITS_OVER_LIMIT, naming the place, for a stray vertex or a level of absurd size.
+wits_status wt_bake_find_tiles(wt_env *env, const wits_level *level, const wt_bake_plan *plan,
+                               const wits_bounds *within, wt_tile_keys *keys, wits_error *error);
+
+/// Bakes any tiles, all different, on the env's threads. `tiles[type * count + i]` gets that of `keys[i]`,
+/// which may have no polygons, and is the caller's to free. After a failure all are empty. With `report`, it
+/// tells the host of its progress, and can be cancelled.
+wits_status wt_bake_tiles(wt_env *env, const wits_level *level, const wt_bake_plan *plan,
+                          const wt_tile_key *keys, uint32_t count, bool report, wt_tile *tiles,
+                          wits_error *error);
+
+/// For a whole bake that left no ground for any type: fails with WITS_NO_GROUND and the likely cause.
+wits_status wt_bake_explain_no_ground(const wits_level *level, const wt_bake_plan *plan, wits_error *error);
