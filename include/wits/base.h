@@ -20,7 +20,8 @@
 #define WITS_API WITS_VISIBLE
 #endif
 
-/// The version of the library, such as "0.1.0".
+/// The version of these headers, and of the library that is linked.
+#define WITS_VERSION "0.1.0"
 WITS_API const char *wits_version(void);
 
 /// What a call that can fail returns. After a failure the object is as it was before the call.

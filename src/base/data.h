@@ -9,6 +9,9 @@
 #define WT_EACH_CHILD(child, data, parent)                                                                   \
     for (wits_node child = wits_data_first(data, parent); child; child = wits_data_next(data, child))
 
+/// The key of the node, or of the nearest list around it that has one: what a message calls it.
+const char *wt_node_name(const wits_data *data, wits_node node);
+
 /// Gives a failure the place of `node`, unless it has one already. Returns `status`, which may be WITS_OK.
 wits_status wt_at_node(const wits_data *data, wits_node node, wits_status status, wits_error *error);
 

@@ -9,6 +9,7 @@ typedef bool wt_before(const void *a, const void *b, void *context);
 /// In place, with no allocation. Where it is hot, sort keys.
 void wt_sort(void *items, size_t count, size_t item_size, wt_before *before, void *context);
 void wt_sort_keys(uint64_t *keys, size_t count);
+void wt_swap_bytes(char *a, char *b, size_t size);
 
 /// A key that sorts by `value` and then by `id`, which is its low 32 bits.
 static inline uint64_t wt_key(float value, uint32_t id)

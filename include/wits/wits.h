@@ -1,0 +1,11 @@
+// All of wits. Each header below can also be included by itself.
+#pragma once
+
+#include <wits/bake.h>
+#include <wits/base.h>
+#include <wits/data.h>
+#include <wits/draw.h>
+#include <wits/fields.h>
+#include <wits/level.h>
+#include <wits/navmesh.h>
+#include <wits/random.h>

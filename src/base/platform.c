@@ -1,0 +1,94 @@
+#include "base/platform.h"
+
+#if defined(WT_X86)
+#include <xmmintrin.h>
+#if defined(__GNUC__)
+#include <cpuid.h>
+#endif
+
+uint64_t wt_set_float_mode(void)
+{
+    // Every exception masked, round to nearest, no flushing. The low six bits only record what has happened.
+    const uint32_t ours = 0x1f80, flags = 0x3f;
+    uint32_t mode = _mm_getcsr();
+    if ((mode & ~flags) != ours)
+        _mm_setcsr(ours);
+    return mode;
+}
+
+void wt_restore_float_mode(uint64_t mode)
+{
+    if (_mm_getcsr() != mode)
+        _mm_setcsr((uint32_t)mode);
+}
+
+typedef struct cpu_leaf {
+    uint32_t a, b, c, d;
+} cpu_leaf;
+
+static cpu_leaf read_cpu_leaf(uint32_t number)
+{
+    cpu_leaf leaf;
+#if defined(__GNUC__)
+    __cpuid_count(number, 0, leaf.a, leaf.b, leaf.c, leaf.d);
+#else
+    __cpuidex((int *)&leaf, (int)number, 0);
+#endif
+    return leaf;
+}
+
+static bool system_saves_wide_registers(void)
+{
+#if defined(__GNUC__)
+    uint32_t low, high;
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+#else
+    uint32_t low = (uint32_t)_xgetbv(0);
+#endif
+    return (low & 6) == 6;
+}
+
+bool wt_detect_wide_lanes(void)
+{
+    const uint32_t popcnt_osxsave_avx = 1u << 23 | 1u << 27 | 1u << 28;
+    const uint32_t bmi_avx2_bmi2 = 1u << 3 | 1u << 5 | 1u << 8;
+    return (read_cpu_leaf(1).c & popcnt_osxsave_avx) == popcnt_osxsave_avx && system_saves_wide_registers() &&
+           (read_cpu_leaf(7).b & bmi_avx2_bmi2) == bmi_avx2_bmi2;
+}
+
+#else
+
+#if defined(__aarch64__) && defined(__GNUC__)
+uint64_t wt_set_float_mode(void)
+{
+    uint64_t mode;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    if (mode != 0)
+        __asm__ volatile("msr fpcr, xzr" ::: "memory");
+    return mode;
+}
+
+void wt_restore_float_mode(uint64_t mode)
+{
+    if (mode != 0)
+        __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
+}
+#else
+// WebAssembly has one mode only.
+uint64_t wt_set_float_mode(void)
+{
+    return 0;
+}
+
+void wt_restore_float_mode(uint64_t mode)
+{
+    (void)mode;
+}
+#endif
+
+bool wt_detect_wide_lanes(void)
+{
+    return false;
+}
+
+#endif
