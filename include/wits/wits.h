@@ -8,4 +8,5 @@
 #include <wits/fields.h>
 #include <wits/level.h>
 #include <wits/navmesh.h>
+#include <wits/path.h>
 #include <wits/random.h>

@@ -1,0 +1,32 @@
+// One spread from a source over the navmesh, which then gives the exact walking distance to any point in
+// range. It measures from above, ignores costs and takes no links. Its results never depend on what the
+// wt_spread did before.
+#pragma once
+
+#include "nav/query.h"
+
+/// Start it as `{.env = env}`. It grows to the largest spread so far, and then allocates nothing.
+typedef struct wt_spread {
+    wt_env *env;
+    wt_indices polys; // those that it entered, roughly the nearest first; parts of them may be out of range
+    uint64_t work;    // as in wt_path
+    struct wt_spread_state *state;
+} wt_spread;
+
+void wt_spread_free(wt_spread *spread);
+
+/// Covers all within `range` metres of walking over `areas`. False when memory ran out, and then it reaches
+/// nothing.
+bool wt_spread_from(wt_spread *spread, const wits_navmesh *mesh, wt_place source, float range,
+                    uint32_t areas);
+
+typedef struct wt_arrival {
+    float distance;
+    uint32_t turns;  // corners on the way; 0 if the point is in plain view of the source
+    wits_vec3 last;  // the last corner, from which a sound seems to come; or the source
+    wits_vec3 first; // the first corner, towards which one sets out; or the point itself
+} wt_arrival;
+
+/// False if the place is out of range or out of reach. It only reads the spread, so any number of threads
+/// may ask, until the navmesh changes.
+bool wt_spread_at(const wt_spread *spread, wt_place place, wt_arrival *arrival);
