@@ -1,12 +1,16 @@
 // All of wits. Each header below can also be included by itself.
 #pragma once
 
+#include <wits/actor.h>
 #include <wits/bake.h>
 #include <wits/base.h>
 #include <wits/data.h>
 #include <wits/draw.h>
+#include <wits/event.h>
 #include <wits/fields.h>
 #include <wits/level.h>
 #include <wits/navmesh.h>
 #include <wits/path.h>
 #include <wits/random.h>
+#include <wits/scene.h>
+#include <wits/world.h>

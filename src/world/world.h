@@ -1,0 +1,66 @@
+// The world, as the files of this folder see it. The parts below never do: they are handed what they read.
+#pragma once
+
+#include "actor/events.h"
+#include "level/level.h"
+#include "nav/mesh.h"
+#include "world/part.h"
+
+struct wits_world {
+    wt_env env;
+    uint64_t seed, steps;
+    wits_random random; // for what belongs to no actor
+    bool stepping;      // so any call comes from a callback, or from the script
+
+    wits_level *level;
+    wits_navmesh *meshes[WITS_MAX_AGENT_TYPES];
+    uint32_t mesh_count;
+
+    wt_actors actors;
+    wt_events events; // with the clock
+    wt_indices leaving;
+
+    // Each is null until it is first needed.
+    struct wt_crowd *crowd;
+    struct wt_senses *senses;
+    struct wt_signals *signals; // game events, listeners and triggers
+    struct wt_characters *characters;
+    struct wt_profiles *profiles;
+    struct wt_script *script;
+
+    wits_world_stats stats; // each step zeroes the counters, and its phases add to them
+};
+
+// The phases of a step, in order. Each does what it can, and leaves its part sound whatever it returns. A
+// callback may add actors, which moves every array that is indexed by slot: hold no pointer across one.
+
+/// `actors.grid` is fresh from here until the move.
+wits_status wt_world_sense(wits_world *world, float dt, wits_error *error);
+wits_status wt_world_decide(wits_world *world, float dt, wits_error *error);
+wits_status wt_world_plan(wits_world *world, float dt, wits_error *error);
+wits_status wt_world_move(wits_world *world, float dt, wits_error *error);
+
+/// What public calls on an actor start with: it checks `world` too.
+wits_status wt_world_slot(const wits_world *world, wits_actor actor, uint32_t *slot, wits_error *error);
+/// The number of the agent type of that name, where "" is the first. Fails if there is none.
+wits_status wt_world_agent_type(const wits_world *world, const char *name, uint32_t *type, wits_error *error);
+/// The slot of the actor that a node names. A node of zero leaves it as it was.
+wits_status wt_read_actor_name(const wits_world *world, const wits_data *data, wits_node node, uint32_t *slot,
+                               wits_error *error);
+
+/// Each changes health, emits its events and tells the parts. `by` may be WT_NONE. Not from a parallel loop.
+void wt_world_damage(wits_world *world, uint32_t slot, float amount, uint32_t by);
+void wt_world_heal(wits_world *world, uint32_t slot, float amount, uint32_t by);
+
+// Behaviours are reloaded with the profiles, so profiles.c asks part_behavior.c for these.
+
+/// Compiles the machines and trees at the top of a document, and uses them in place of the last ones when
+/// read_actor is next called, but keeps those too. If it fails, nothing has changed.
+wits_status wt_behaviors_stage(wits_world *world, const wits_data *data, wits_error *error);
+/// Ends that: keeps the new ones and moves running characters over, or goes back to the old. Every profile is
+/// checked in between, and the actors are configured afterwards.
+void wt_behaviors_settle(wits_world *world, bool keep);
+/// Adds to an empty map the settings that a behaviour brings with it, such as a guard's sight, which profiles
+/// and actors then override. False if no behaviour has that name; `suggestion` has then seen them all.
+bool wt_behavior_settings(wits_world *world, const char *behavior, wits_data *data, wits_node map,
+                          wt_suggestion *suggestion);
