@@ -65,3 +65,18 @@ void wt_arena_free(wt_arena *arena)
     }
     wt_arena_reset(arena);
 }
+
+bool wt_arena_grow(wt_arena *arena, void *items, uint32_t *capacity, uint64_t wanted, size_t item_size)
+{
+    uint64_t room = (uint64_t)*capacity * 2 + 16;
+    room = room > wanted ? room : wanted;
+    void *old, *fresh = room < UINT32_MAX ? wt_arena_take(arena, (size_t)room, item_size) : NULL;
+    if (!fresh)
+        return false;
+    memcpy(&old, items, sizeof old);
+    if (old)
+        memcpy(fresh, old, *capacity * item_size);
+    memcpy(items, &fresh, sizeof fresh);
+    *capacity = (uint32_t)room;
+    return true;
+}

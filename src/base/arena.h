@@ -20,3 +20,14 @@ void wt_arena_free(wt_arena *arena);
 
 #define WT_TAKE(arena, type, count) ((type *)wt_arena_take(arena, count, sizeof(type)))
 #define WT_TAKE_ZEROED(arena, type, count) ((type *)wt_arena_take_zeroed(arena, count, sizeof(type)))
+
+bool wt_arena_grow(wt_arena *arena, void *items, uint32_t *capacity, uint64_t wanted, size_t item_size);
+
+/// As wt_array_reserve and wt_array_push, for a WT_ARRAY that lives in an arena. New room is not zeroed.
+#define wt_arena_reserve(arena, array, wanted)                                                               \
+    ((uint64_t)(wanted) <= (array)->capacity ||                                                              \
+     wt_arena_grow(arena, &(array)->items, &(array)->capacity, wanted, sizeof *(array)->items))
+
+#define wt_arena_push(arena, array, ...)                                                                     \
+    (wt_arena_reserve(arena, array, (uint64_t)(array)->count + 1) &&                                         \
+     ((array)->items[(array)->count] = (__VA_ARGS__), (array)->count++, true))
