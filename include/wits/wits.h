@@ -2,6 +2,7 @@
 #pragma once
 
 #include <wits/actor.h>
+#include <wits/agent.h>
 #include <wits/bake.h>
 #include <wits/base.h>
 #include <wits/data.h>
@@ -13,4 +14,5 @@
 #include <wits/path.h>
 #include <wits/random.h>
 #include <wits/scene.h>
+#include <wits/steering.h>
 #include <wits/world.h>

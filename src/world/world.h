@@ -48,6 +48,10 @@ wits_status wt_world_agent_type(const wits_world *world, const char *name, uint3
 wits_status wt_read_actor_name(const wits_world *world, const wits_data *data, wits_node node, uint32_t *slot,
                                wits_error *error);
 
+/// Gives the actor a default agent unless it has one, and makes `world->crowd` if need be. Not from a
+/// parallel loop.
+wits_status wt_world_need_agent(wits_world *world, uint32_t slot, wits_error *error);
+
 /// Each changes health, emits its events and tells the parts. `by` may be WT_NONE. Not from a parallel loop.
 void wt_world_damage(wits_world *world, uint32_t slot, float amount, uint32_t by);
 void wt_world_heal(wits_world *world, uint32_t slot, float amount, uint32_t by);

@@ -1,0 +1,95 @@
+// The crowd, as the parts above it see it. Agents are named by their actors' slots.
+//
+// Orders and readings touch that agent alone, and never allocate or fail, so a parallel loop may use them on
+// its own slot. They do nothing for a slot that has no agent. Points must be finite.
+#pragma once
+
+#include "actor/events.h"
+#include "level/level.h"
+#include "nav/query.h"
+
+#include <wits/steering.h>
+
+extern const wits_table wt_agent_table, wt_crowd_table, wt_steering_table, wt_flock_table;
+
+typedef struct wt_crowd wt_crowd;
+
+/// What a crowd is handed. All of it must outlive the crowd.
+typedef struct wt_crowd_setting {
+    wt_env *env;
+    wt_actors *actors;
+    wt_events *events;
+    wits_level *const *level;
+    wits_navmesh *const *meshes; // WITS_MAX_AGENT_TYPES of them, null past the last
+} wt_crowd_setting;
+
+/// Null when memory ran out.
+wt_crowd *wt_crowd_create(wt_crowd_setting setting);
+void wt_crowd_destroy(wt_crowd *crowd);
+bool wt_crowd_reserve(wt_crowd *crowd, uint32_t capacity);
+wits_crowd_def *wt_crowd_def(wt_crowd *crowd);
+
+/// Each adds to the counters of `stats`, and is false if memory ran out, which only delays what needed it.
+bool wt_crowd_plan(wt_crowd *crowd, float dt, wits_world_stats *stats);
+bool wt_crowd_move(wt_crowd *crowd, float dt, wits_world_stats *stats);
+
+void wt_crowd_archive(wt_archive *archive, wt_crowd *crowd);
+void wt_crowd_draw(const wt_crowd *crowd, uint32_t selected, wits_drawing *drawing);
+
+// Settings. None of these is for a parallel loop.
+
+/// Adds an agent, or changes one. `def` has been checked, and `type` stands for its `agent_type`. It need not
+/// have a navmesh yet.
+void wt_agent_set(wt_crowd *crowd, uint32_t slot, const wits_agent_def *def, uint32_t type);
+void wt_agent_get(const wt_crowd *crowd, uint32_t slot, wits_agent_def *def);
+void wt_agent_remove(wt_crowd *crowd, uint32_t slot);
+/// Each takes what has been checked, and is false when memory ran out. Null is the default, and no flock.
+bool wt_agent_set_filter(wt_crowd *crowd, uint32_t slot, const wits_filter *filter);
+bool wt_agent_set_flock(wt_crowd *crowd, uint32_t slot, const wits_flock_def *def);
+const wits_filter *wt_agent_filter(const wt_crowd *crowd, uint32_t slot);
+const wits_flock_def *wt_agent_flock(const wt_crowd *crowd, uint32_t slot);
+/// False if it is on no link.
+bool wt_agent_finish_link(wt_crowd *crowd, uint32_t slot);
+/// Call it after moving the actor. A warped agent is at rest on the nearest ground.
+void wt_agent_placed(wt_crowd *crowd, uint32_t slot, bool warped);
+
+// Orders
+
+/// Cheap enough for every step: the same destination changes nothing, and one that creeps is planned for
+/// only now and then.
+void wt_agent_go(wt_crowd *crowd, uint32_t slot, wits_vec3 destination);
+/// These three read the target's true position, which a character may do only for a friend.
+void wt_agent_follow(wt_crowd *crowd, uint32_t slot, wits_actor target);
+/// `place.x` is ahead of the leader, and `place.z` to its left.
+void wt_agent_escort(wt_crowd *crowd, uint32_t slot, wits_actor leader, wt_vec2 place);
+void wt_agent_steer(wt_crowd *crowd, uint32_t slot, const wits_steering_def *def, wits_actor target);
+void wt_agent_drive(wt_crowd *crowd, uint32_t slot, wt_vec2 velocity);
+/// Forgets its orders and brakes: it is then idle. This is a character's "stop".
+void wt_agent_clear(wt_crowd *crowd, uint32_t slot);
+/// Brakes, or goes on, and keeps its orders.
+void wt_agent_pause(wt_crowd *crowd, uint32_t slot, bool stopped);
+/// It turns there at its angular speed, and holds that while it walks. Zero: it faces its way. A direction
+/// of any length will do. One who writes `actors->facings` itself should pass the same here.
+void wt_agent_face(wt_crowd *crowd, uint32_t slot, wt_vec2 direction);
+/// Overrides its own speed and stopping distance until the next call. A negative value is its own again.
+void wt_agent_set_pace(wt_crowd *crowd, uint32_t slot, float speed, float stopping_distance);
+void wt_agent_push(wt_crowd *crowd, uint32_t slot, wt_vec2 velocity);
+/// It writes the actor's position, so other workers must not be reading that.
+void wt_agent_warp(wt_crowd *crowd, uint32_t slot, wits_vec3 to);
+
+// Readings
+
+/// `crowd` may be null.
+bool wt_agent_exists(const wt_crowd *crowd, uint32_t slot);
+/// WITS_AGENT_WALKING from the moment of an order to a new place. Idle without an agent.
+wits_activity wt_agent_activity(const wt_crowd *crowd, uint32_t slot);
+/// Partial as soon as it is known that the destination is out of reach.
+wits_path_status wt_agent_path_status(const wt_crowd *crowd, uint32_t slot);
+bool wt_agent_stuck(const wt_crowd *crowd, uint32_t slot);
+float wt_agent_remaining(const wt_crowd *crowd, uint32_t slot);
+/// Its navmesh, where it stands on that as it is now, and its mask of areas, for queries of one's own. Null
+/// if it has no ground. `areas` may be null.
+const wits_navmesh *wt_agent_ground(const wt_crowd *crowd, uint32_t slot, wt_place *place, uint32_t *areas);
+void wt_agent_state(const wt_crowd *crowd, uint32_t slot, wits_agent_state *state);
+/// Returns how many there are.
+uint32_t wt_agent_corners(const wt_crowd *crowd, uint32_t slot, wits_corner *corners, uint32_t capacity);
