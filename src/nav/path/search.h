@@ -19,7 +19,8 @@ typedef struct wt_path_request {
     const float *costs; // WITS_MAX_AREAS of them, as in a wt_filter; null for the navmesh's own
     bool exact;
     /// The path goes round these if it can. That search is some ten times slower: use it for the stuck, with
-    /// a few dozen discs at most. A disc that holds an end is shrunk until it does not.
+    /// a few dozen discs at most. A way round that is longer by over 100 m and four times the distance is not
+    /// looked for. A disc that holds an end is shrunk until it does not.
     const wt_path_disc *discs;
     uint32_t disc_count;
 } wt_path_request;
@@ -33,6 +34,7 @@ typedef struct wt_path_corner {
 
 typedef struct wt_path {
     wits_path_status status;       // complete or partial, or pending between slices
+    wits_path_cause cause;         // of a partial one: WITS_CAUSE_MASKED_AREA or WITS_CAUSE_CUT_OFF
     const wt_path_corner *corners; // the search's own, until it is next used. The first is the start
     uint32_t count;                // at least 2, unless it is pending
     float length, cost;            // as in wits_path
