@@ -88,6 +88,8 @@ WITS_API wits_status wits_actor_damage(wits_world *world, wits_actor actor, floa
 /// The dead are not healed.
 WITS_API wits_status wits_actor_heal(wits_world *world, wits_actor actor, float amount, wits_actor by,
                                      wits_error *error);
+/// Gives it all its health, even if it is dead.
+WITS_API wits_status wits_actor_revive(wits_world *world, wits_actor actor, wits_error *error);
 
 // Teams
 

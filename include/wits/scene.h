@@ -10,6 +10,9 @@
 WITS_API wits_status wits_world_read_scene(wits_world *world, const wits_data *scene, wits_error *error);
 /// Only the scene's areas, materials, objects, volumes and obstacles, into a level of the caller's.
 WITS_API wits_status wits_level_read_scene(wits_level *level, const wits_data *scene, wits_error *error);
+/// The settings under the scene's `bake`, for its first type of agent or a later one. Set `def->size` first.
+WITS_API wits_status wits_scene_bake_def(const wits_data *scene, uint32_t agent_type, wits_bake_def *def,
+                                         wits_error *error);
 
 /// Finds what a scene's world can be built with but is likely wrong: actors and points off the navmesh or cut
 /// off from each other, links that join nothing, states that cannot be reached. Each problem has its line.

@@ -10,6 +10,8 @@ typedef struct wits_world wits_world;
 
 /// The longest step, in seconds. A longer `dt` is shortened to this, as after a pause in a debugger.
 #define WITS_MAX_STEP 1.0f
+/// A shorter `dt` counts as zero.
+#define WITS_MIN_STEP 1e-6f
 
 /// Worlds with the same seed and the same calls have the same bits, on any platform.
 WITS_API wits_status wits_world_create(const wits_services *services, uint64_t seed, wits_world **world,

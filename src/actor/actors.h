@@ -60,7 +60,11 @@ wits_status wt_actors_add(wt_actors *actors, const wits_actor_def *def, uint64_t
 /// Takes all but the profile, the place and the facing. Health keeps its share of the full health.
 wits_status wt_actors_set(wt_actors *actors, uint32_t slot, const wits_actor_def *def, wits_error *error);
 void wt_actors_get(const wt_actors *actors, uint32_t slot, wits_actor_def *def);
+/// Turns it to look that way, seen from above. A direction of no length changes nothing.
+void wt_actors_face(wt_actors *actors, uint32_t slot, wits_vec3 direction);
 void wt_actors_remove(wt_actors *actors, uint32_t slot);
+/// Forgets everyone, whatever state a failed load has left.
+void wt_actors_clear(wt_actors *actors);
 /// Never allocates.
 void wt_actors_index(wt_actors *actors);
 
@@ -71,10 +75,17 @@ void wt_actors_set_stance(wt_actors *actors, uint32_t team, uint32_t other, wits
 wits_status wt_actors_tags(wt_actors *actors, const char *list, uint64_t *mask, wits_error *error);
 /// The same without adding: unknown tags have no bit.
 uint64_t wt_actors_known_tags(const wt_actors *actors, const char *list);
+/// The reverse, into WITS_NAME_SIZE bytes.
+void wt_actors_list_tags(const wt_actors *actors, uint64_t mask, char *list);
+/// Adds a tag to such a list, if it fits.
+bool wt_append_tag(char *list, const char *tag);
+wits_color wt_team_color(const wt_actors *actors, uint32_t team);
 /// The slot of the first actor of that name, or a failure with a suggestion.
 wits_status wt_actors_named(const wt_actors *actors, const char *name, uint32_t *slot, wits_error *error);
 
+/// Reserve room before a load, and clear the actors if it fails.
 void wt_actors_archive(wt_archive *archive, wt_actors *actors);
+void wt_actors_archive_teams(wt_archive *archive, wt_actors *actors);
 void wt_actors_draw(const wt_actors *actors, uint32_t selected, wits_drawing *drawing);
 void wt_actors_free(wt_actors *actors);
 

@@ -40,6 +40,10 @@ wits_status wt_world_decide(wits_world *world, float dt, wits_error *error);
 wits_status wt_world_plan(wits_world *world, float dt, wits_error *error);
 wits_status wt_world_move(wits_world *world, float dt, wits_error *error);
 
+/// Fails for a null world, and inside a step.
+wits_status wt_world_require_idle(const wits_world *world, wits_error *error);
+void wt_world_destroy_parts(wits_world *world);
+
 /// What public calls on an actor start with: it checks `world` too.
 wits_status wt_world_slot(const wits_world *world, wits_actor actor, uint32_t *slot, wits_error *error);
 /// The number of the agent type of that name, where "" is the first. Fails if there is none.
@@ -52,9 +56,23 @@ wits_status wt_read_actor_name(const wits_world *world, const wits_data *data, w
 /// parallel loop.
 wits_status wt_world_need_agent(wits_world *world, uint32_t slot, wits_error *error);
 
+/// wits_world_reserve without the checks. False when memory ran out.
+bool wt_world_reserve(wits_world *world, uint32_t capacity);
+/// Adds a body with no settings. `def` has been checked.
+wits_status wt_world_add(wits_world *world, const wits_actor_def *def, uint32_t *slot, wits_error *error);
+/// At once, or while `stepping` when the phase ends.
+void wt_world_remove(wits_world *world, uint32_t slot);
+/// Removes those whose time has come, and says if there were any.
+bool wt_world_let_leave(wits_world *world);
+/// Each tells the parts.
+wits_status wt_world_set_body(wits_world *world, uint32_t slot, const wits_actor_def *def, wits_error *error);
+void wt_world_warp(wits_world *world, uint32_t slot, wits_vec3 to);
+
 /// Each changes health, emits its events and tells the parts. `by` may be WT_NONE. Not from a parallel loop.
 void wt_world_damage(wits_world *world, uint32_t slot, float amount, uint32_t by);
 void wt_world_heal(wits_world *world, uint32_t slot, float amount, uint32_t by);
+/// The parts hear of it through `changed`.
+void wt_world_revive(wits_world *world, uint32_t slot);
 
 // Behaviours are reloaded with the profiles, so profiles.c asks part_behavior.c for these.
 

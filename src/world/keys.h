@@ -1,0 +1,54 @@
+// Checking documents against the parts' lists of keys, and merging maps of settings.
+#pragma once
+
+#include "world/world.h"
+
+#define WT_EACH_KEY(key, list) for (const wt_key_def *key = (list); key && key->name; key++)
+
+/// All the keys that one map may have. Where a name stands twice the first counts, and a named key always
+/// goes before a table's field.
+typedef struct wt_key_set {
+    const wits_table *table;
+    const wt_key_def *lists[WT_PART_COUNT + 2]; // any may be null
+} wt_key_set;
+
+/// The keys of an actor or a profile, and of a scene, with `more` before those of the parts.
+wt_key_set wt_actor_key_set(const wt_key_def *more);
+wt_key_set wt_scene_key_set(const wt_key_def *more);
+
+const wt_key_def *wt_find_key(const wt_key_set *keys, const char *name);
+const wits_field *wt_find_key_field(const wt_key_set *keys, const char *name);
+
+/// Refuses unknown keys, with a suggestion, and values of the wrong form or range.
+wits_status wt_check_keys(const wits_data *data, wits_node map, const wt_key_set *keys, wits_error *error);
+wits_status wt_check_value(const wits_data *data, wits_node node, const wt_key_def *key, wits_error *error);
+
+/// Sets the fields that a checked map names, but for those among `skipped` ("at|size"), and passes over any
+/// other key.
+wits_status wt_read_fields(const wits_table *table, void *def, const wits_data *data, wits_node map,
+                           const char *skipped, wits_error *error);
+/// Fills `values` from a list of exactly `count` numbers, which a message shows as `form`.
+wits_status wt_read_numbers(const wits_data *data, wits_node node, float *values, uint32_t count,
+                            const char *form, wits_error *error);
+
+#define WT_MAX_SHEETS 20
+
+/// Maps that lie over each other, the top one first.
+typedef struct wt_sheets {
+    struct wt_sheet {
+        const wits_data *data;
+        wits_node map;
+    } items[WT_MAX_SHEETS];
+    uint32_t count;
+} wt_sheets;
+
+/// A map of zero adds nothing. There is room.
+void wt_sheets_add(wt_sheets *sheets, const wits_data *data, wits_node map);
+/// The top value of a key. Its `map` is zero if there is none.
+struct wt_sheet wt_sheets_find(const wt_sheets *sheets, const char *key);
+/// Adds to `map` each key that `wanted` passes, with its top value. Maps merge key by key, and `true` keeps the
+/// map below it. Values keep their lines. Ask wits_data_status afterwards.
+void wt_sheets_merge(const wt_sheets *sheets, bool (*wanted)(const char *key), wits_data *data, wits_node map);
+
+/// A hash of what a document says.
+uint64_t wt_data_stamp(const wits_data *data);

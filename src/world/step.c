@@ -1,0 +1,82 @@
+// The step: a short list of named phases.
+#include "world/script.h"
+
+static wits_status take_changes(wits_world *world, float dt, wits_error *error)
+{
+    wits_status status = wt_script_run(world, error);
+    world->events.now += dt;
+    wt_level_step(world->level, dt);
+    for (uint32_t type = 0; type < world->mesh_count; type++) {
+        wits_status updated = wits_navmesh_update(world->meshes[type], world->level, dt, status ? NULL : error);
+        status = status ? status : updated;
+    }
+    return status;
+}
+
+static wits_status index_actors(wits_world *world, float dt, wits_error *error)
+{
+    (void)dt, (void)error;
+    wt_actors_index(&world->actors);
+    return WITS_OK;
+}
+
+static wits_status publish_events(wits_world *world, float dt, wits_error *error)
+{
+    (void)dt;
+    wt_events_publish(&world->events);
+    bool failed = world->events.failed;
+    world->events.failed = false;
+    return failed ? wt_fail(error, WITS_OUT_OF_MEMORY, "out of memory: events were lost") : WITS_OK;
+}
+
+static const struct {
+    const char *name;
+    wits_status (*run)(wits_world *world, float dt, wits_error *error);
+} step_phases[WITS_PHASE_COUNT] = {
+    [WITS_PHASE_CHANGES] = {"changes", take_changes},
+    [WITS_PHASE_INDEX] = {"index", index_actors},
+    [WITS_PHASE_SENSE] = {"sense", wt_world_sense},
+    [WITS_PHASE_DECIDE] = {"decide", wt_world_decide},
+    [WITS_PHASE_PLAN] = {"plan", wt_world_plan},
+    [WITS_PHASE_MOVE] = {"move", wt_world_move},
+    [WITS_PHASE_PUBLISH] = {"publish", publish_events},
+};
+
+const char *wits_phase_name(wits_phase phase)
+{
+    return (uint32_t)phase < WITS_PHASE_COUNT ? step_phases[phase].name : NULL;
+}
+
+static wits_status run_step_phase(wits_world *world, wits_phase phase, float dt, wits_error *error)
+{
+    double start = wt_clock(&world->env);
+    uint64_t created = world->actors.created;
+    wits_status status = step_phases[phase].run(world, dt, error);
+    bool left = wt_world_let_leave(world);
+    if (left || world->actors.created != created) // by callbacks or the script
+        wt_actors_index(&world->actors);
+    world->stats.phase_seconds[phase] = (float)(wt_clock(&world->env) - start);
+    return status;
+}
+
+wits_status wits_world_step(wits_world *world, float dt, wits_error *error)
+{
+    WT_TRY(wt_world_require_idle(world, error));
+    WT_REQUIRE(error, dt >= 0 && wt_finite(dt), "dt is %g; it must be a number of seconds, from 0 up", dt);
+    world->stats = (wits_world_stats){0};
+    world->events.published.count = 0;
+    if (dt < WITS_MIN_STEP)
+        return WITS_OK;
+
+    uint64_t float_mode = wt_set_float_mode();
+    world->stepping = true;
+    wits_status status = WITS_OK;
+    for (wits_phase phase = 0; phase < WITS_PHASE_COUNT; phase++) {
+        wits_status outcome = run_step_phase(world, phase, wt_min(dt, WITS_MAX_STEP), status ? NULL : error);
+        status = status ? status : outcome;
+    }
+    world->stepping = false;
+    world->steps++;
+    wt_restore_float_mode(float_mode);
+    return status;
+}

@@ -1,0 +1,171 @@
+// Making a world, giving it ground, and looking at it.
+#include "world/world.h"
+
+#include "world/profiles.h"
+#include "world/script.h"
+
+const wt_part *const wt_parts[WT_PART_COUNT] = {&wt_ground_part, &wt_actor_part, &wt_crowd_part,
+                                                &wt_sense_part, &wt_behavior_part};
+
+wits_status wits_world_create(const wits_services *services, uint64_t seed, wits_world **world,
+                              wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, world);
+    WT_TRY(wt_object_create(services, sizeof **world, world, error));
+    wits_world *made = *world;
+    made->seed = seed;
+    wits_random_seed(&made->random, seed, 0);
+    made->actors = (wt_actors){.env = &made->env, .pool.kind = WT_HANDLE_ACTOR};
+    made->level = wt_level_create(&made->env);
+    if (made->level && wt_events_init(&made->events, &made->actors))
+        return WITS_OK;
+    wits_world_destroy(made);
+    *world = NULL;
+    return wt_out_of_memory(error);
+}
+
+void wt_world_destroy_parts(wits_world *world)
+{
+    for (uint32_t i = WT_PART_COUNT; i-- > 0;) {
+        if (wt_parts[i]->destroy)
+            wt_parts[i]->destroy(world);
+    }
+}
+
+void wits_world_destroy(wits_world *world)
+{
+    if (!world)
+        return;
+    wt_world_destroy_parts(world);
+    wt_script_destroy(world);
+    wt_profiles_destroy(world);
+    for (uint32_t type = 0; type < world->mesh_count; type++)
+        wits_navmesh_destroy(world->meshes[type]);
+    wits_level_destroy(world->level);
+    wt_events_free(&world->events);
+    wt_actors_free(&world->actors);
+    wt_array_free(&world->env, &world->leaving);
+    wt_object_destroy(&world->env);
+}
+
+bool wt_world_reserve(wits_world *world, uint32_t capacity)
+{
+    if (capacity <= world->actors.capacity)
+        return true;
+    WT_EACH_PART (part) {
+        if (part->reserve && !part->reserve(world, capacity))
+            return false;
+    }
+    return wt_profiles_reserve(world, capacity) && wt_array_reserve(&world->env, &world->leaving, capacity) &&
+           wt_actors_reserve(&world->actors, capacity);
+}
+
+wits_status wits_world_reserve(wits_world *world, uint32_t actors, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, world);
+    if (actors > WITS_MAX_ACTORS)
+        return wt_fail(error, WITS_OVER_LIMIT, "actors is %u, and a world holds %d", actors, WITS_MAX_ACTORS);
+    return wt_world_reserve(world, actors) ? WITS_OK : wt_out_of_memory(error);
+}
+
+wits_level *wits_world_level(wits_world *world)
+{
+    return world ? world->level : NULL;
+}
+
+wits_navmesh *wits_world_navmesh(wits_world *world, uint32_t agent_type)
+{
+    return world && agent_type < world->mesh_count ? world->meshes[agent_type] : NULL;
+}
+
+wits_status wt_world_require_idle(const wits_world *world, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, world);
+    return world->stepping ? wt_fail(error, WITS_WRONG_STATE, "this cannot be done during a step") : WITS_OK;
+}
+
+static wits_status require_agent_types(const wits_world *world, uint32_t count, wits_error *error)
+{
+    WT_TRY(wt_world_require_idle(world, error));
+    if (count > WITS_MAX_AGENT_TYPES - world->mesh_count)
+        return wt_fail(error, WITS_OVER_LIMIT, "a world holds %d types of agent", WITS_MAX_AGENT_TYPES);
+    return WITS_OK;
+}
+
+wits_status wits_world_bake_many(wits_world *world, const wits_bake_def *defs, uint32_t count,
+                                 uint32_t stride, wits_error *error)
+{
+    WT_TRY(require_agent_types(world, count, error));
+    WT_TRY(wt_nav_bake(&world->env, world->level, defs, count, stride, world->meshes + world->mesh_count,
+                       error));
+    world->mesh_count += count;
+    return WITS_OK;
+}
+
+wits_status wits_world_bake(wits_world *world, const wits_bake_def *def, wits_error *error)
+{
+    wits_bake_def taken;
+    WT_TRY(wt_def_take(wits_bake_def_table(), &taken, def, error));
+    return wits_world_bake_many(world, &taken, 1, sizeof taken, error);
+}
+
+wits_status wits_world_load_navmesh(wits_world *world, const void *buffer, uint64_t size, wits_error *error)
+{
+    WT_TRY(require_agent_types(world, 1, error));
+    WT_TRY(wits_navmesh_load(&world->env.services, buffer, size, &world->meshes[world->mesh_count], error));
+    world->mesh_count++;
+    return WITS_OK;
+}
+
+wits_status wt_world_agent_type(const wits_world *world, const char *name, uint32_t *type, wits_error *error)
+{
+    if (world->mesh_count == 0)
+        return wt_fail(error, WITS_WRONG_STATE, "there is no navmesh to walk on: give a level, and bake it");
+    wt_suggestion suggestion = {.word = name};
+    for (uint32_t i = 0; i < world->mesh_count; i++) {
+        if (!*name || strcmp(name, world->meshes[i]->def.name) == 0) {
+            *type = i;
+            return WITS_OK;
+        }
+        wt_suggest(&suggestion, world->meshes[i]->def.name);
+    }
+    return wt_fail_unknown(error, "agent type", &suggestion);
+}
+
+double wits_world_time(const wits_world *world)
+{
+    return world ? world->events.now : 0;
+}
+
+const wits_event *wits_world_events(const wits_world *world, uint32_t *count)
+{
+    if (count)
+        *count = world ? world->events.published.count : 0;
+    return world ? world->events.published.items : NULL;
+}
+
+const char *wits_world_word(const wits_world *world, wits_word word)
+{
+    return world ? wt_word_text(&world->events, word) : "";
+}
+
+wits_status wits_world_get_stats(const wits_world *world, wits_world_stats *stats, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, world);
+    wits_world_stats now = world->stats;
+    now.actors = world->actors.pool.alive;
+    now.steps = world->steps;
+    now.memory = (uint64_t)world->env.bytes;
+    now.events = world->events.published.count;
+    return wt_sized_give(stats, &now, sizeof now, error);
+}
+
+void wits_world_draw(wits_world *world, wits_actor selected, wits_drawing *drawing)
+{
+    if (!world || !drawing)
+        return;
+    WT_EACH_PART (part) {
+        if (part->draw)
+            part->draw(world, wt_actors_find(&world->actors, selected), drawing);
+    }
+}
