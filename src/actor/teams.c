@@ -30,8 +30,10 @@ void wt_actors_set_stance(wt_actors *actors, uint32_t team, uint32_t other, wits
 wits_color wt_team_color(const wt_actors *actors, uint32_t team)
 {
     // A legend that showed "red" in blue would mislead.
-    static const wits_color named[] = {WITS_VERMILION, WITS_BLUE, WITS_TEAL, WITS_YELLOW, WITS_ORANGE, WITS_PURPLE};
-    uint32_t found = wt_choice_find("red|blue|green|yellow|orange|purple", wt_names_text(&actors->team_names, team));
+    static const wits_color named[] = {WITS_VERMILION, WITS_BLUE,   WITS_TEAL,
+                                       WITS_YELLOW,    WITS_ORANGE, WITS_PURPLE};
+    uint32_t found =
+        wt_choice_find("red|blue|green|yellow|orange|purple", wt_names_text(&actors->team_names, team));
     return found == WT_NONE ? named[team % WT_COUNT(named)] : named[found];
 }
 

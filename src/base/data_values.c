@@ -32,7 +32,9 @@ static wits_status fail_wrong_kind(const wits_data *data, wits_node node, const 
 
 wits_status wt_expect_kind(const wits_data *data, wits_node node, wits_node_kind kind, wits_error *error)
 {
-    return !node || wits_data_kind(data, node) == kind
+    // A key with nothing after it, as YAML allows, is as good as an empty list or map.
+    bool blank = wits_data_kind(data, node) == WITS_NODE_TEXT && !*wits_data_text(data, node);
+    return !node || wits_data_kind(data, node) == kind || (blank && kind <= WITS_NODE_LIST)
                ? WITS_OK
                : fail_wrong_kind(data, node, kind_in_words(kind), error);
 }

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 const char *wits_version(void)
@@ -25,17 +24,22 @@ enum {
     ROOMY_MESSAGE = 1024
 };
 
-void wt_describe(wits_error *error, wits_status status, const char *format, ...)
+void wt_describe_list(wits_error *error, wits_status status, const char *format, va_list arguments)
 {
     if (!error)
         return;
     char message[ROOMY_MESSAGE];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
     *error = (wits_error){.status = status};
     wt_copy_text(error->message, sizeof error->message, message);
+}
+
+void wt_describe(wits_error *error, wits_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    wt_describe_list(error, status, format, arguments);
+    va_end(arguments);
 }
 
 void wt_error_context(wits_error *error, const char *format, ...)

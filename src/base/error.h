@@ -3,7 +3,11 @@
 
 #include "base/platform.h"
 
+#include <stdarg.h>
+
 void wt_describe(wits_error *error, wits_status status, const char *format, ...) WT_FORMAT(3, 4);
+void wt_describe_list(wits_error *error, wits_status status, const char *format, va_list arguments)
+    WT_FORMAT(3, 0);
 
 /// Fills `error` if it is not null, and gives `status`: `return wt_fail(error, status, "...", ...)`.
 /// A message names the argument and the cause, and has no capital and no full stop.

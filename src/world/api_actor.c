@@ -265,7 +265,8 @@ static wits_status change_health(wits_world *world, wits_actor actor, float amou
     WT_TRY(wt_world_slot(world, actor, &slot, error));
     if (by)
         WT_TRY(wt_world_slot(world, by, &by_slot, error));
-    WT_REQUIRE(error, amount >= 0 && wt_finite(amount), "amount is %g; it must be a number from 0 up", amount);
+    WT_REQUIRE(error, amount >= 0 && wt_finite(amount), "amount is %g; it must be a number from 0 up",
+               amount);
     change(world, slot, amount, by_slot);
     return WITS_OK;
 }

@@ -2,8 +2,6 @@
 #include "nav/query.h"
 #include "world/profiles.h"
 
-#include <stdarg.h>
-
 // An agent is put on the nearest ground, so a point that is merely within its radius of a wall is no fault.
 #define CHECK_SLACK 1.0f
 
@@ -35,8 +33,8 @@ static bool check_on_ground(const ground_check *check, wits_node node, wits_vec3
     if (found && wt_distance3(place->at, point) <= CHECK_SLACK + check->mesh->def.radius)
         return true;
     wt_add_problem(check->problems, node,
-                   "%s\"%s\" at (%g, %g, %g) is off the navmesh; the nearest ground is at (%.1f, %.1f, %.1f)", what,
-                   check->name, point.x, point.y, point.z, place->at.x, place->at.y, place->at.z);
+                   "%s\"%s\" at (%g, %g, %g) is off the navmesh; the nearest ground is at (%.1f, %.1f, %.1f)",
+                   what, check->name, point.x, point.y, point.z, place->at.x, place->at.y, place->at.z);
     place->poly = WT_NONE;
     return false;
 }
@@ -60,8 +58,8 @@ static void check_points(const ground_check *check, const wits_data *data, wits_
     check->problems->scene = data; // merged settings keep the scene's lines
     if (check_on_ground(check, node, point, what, &place) && check->start.poly != WT_NONE &&
         !check_joined(check, check->start, place))
-        wt_add_problem(check->problems, node, "%s\"%s\" at (%g, %g, %g) is cut off from where it starts", what,
-                       check->name, point.x, point.y, point.z);
+        wt_add_problem(check->problems, node, "%s\"%s\" at (%g, %g, %g) is cut off from where it starts",
+                       what, check->name, point.x, point.y, point.z);
     check->problems->scene = scene;
 }
 
@@ -71,20 +69,23 @@ static void check_script_points(const ground_check *check)
     ground_check later = *check;
     later.start.poly = WT_NONE; // doors may have opened by then
     WT_EACH_CHILD (map, scene, wits_data_find(scene, WITS_ROOT, "script")) {
-        if (!*check->name || strcmp(wits_data_text(scene, wits_data_find(scene, map, "actor")), check->name) != 0)
+        if (!*check->name ||
+            strcmp(wits_data_text(scene, wits_data_find(scene, map, "actor")), check->name) != 0)
             continue;
         check_points(&later, scene, wits_data_find(scene, map, "go"), "a goal of ");
         check_points(&later, scene, wits_data_find(scene, map, "warp"), "a warp of ");
     }
 }
 
-static void check_actor_ground(wits_world *world, ground_check *check, wits_node map, const wits_data *settings)
+static void check_actor_ground(wits_world *world, ground_check *check, wits_node map,
+                               const wits_data *settings)
 {
     const wits_data *scene = check->problems->scene;
     wits_node at = wits_data_find(scene, map, "at"), route = wits_data_find(settings, WITS_ROOT, "route");
     wits_vec3 point = {0};
     uint32_t type = 0;
-    wt_world_agent_type(world, wits_data_text(settings, wits_data_find(settings, WITS_ROOT, "agent_type")), &type, NULL);
+    wt_world_agent_type(world, wits_data_text(settings, wits_data_find(settings, WITS_ROOT, "agent_type")),
+                        &type, NULL);
     wt_read_point(scene, at, &point, NULL);
     check->mesh = world->meshes[type];
     check->name = wits_data_text(scene, wits_data_find(scene, map, "name"));
@@ -95,9 +96,10 @@ static void check_actor_ground(wits_world *world, ground_check *check, wits_node
         check_on_ground(check, at ? at : map, point, "", &check->start);
     check_points(check, settings, wits_data_find(settings, WITS_ROOT, "goal"), "the goal of ");
     check_points(check, settings, route, "a route point of ");
-    check_points(check, scene,
-                 wits_data_find(scene, wits_data_find(scene, WITS_ROOT, "routes"), wits_data_text(settings, route)),
-                 "a route point of ");
+    check_points(
+        check, scene,
+        wits_data_find(scene, wits_data_find(scene, WITS_ROOT, "routes"), wits_data_text(settings, route)),
+        "a route point of ");
     check_script_points(check);
 }
 
@@ -117,9 +119,10 @@ static wits_status check_actors(wits_world *world, wt_problems *problems, wt_nav
         if (first.start.poly == WT_NONE)
             first = check;
         else if (check.start.poly != WT_NONE && check.mesh == first.mesh &&
-                 !check_joined(&check, check.start, first.start) && !check_joined(&check, first.start, check.start))
-            wt_add_problem(problems, map, "\"%s\" is cut off from \"%s\": no ground or link joins them", check.name,
-                           first.name);
+                 !check_joined(&check, check.start, first.start) &&
+                 !check_joined(&check, first.start, check.start))
+            wt_add_problem(problems, map, "\"%s\" is cut off from \"%s\": no ground or link joins them",
+                           check.name, first.name);
     }
     return WITS_OK;
 }
@@ -135,10 +138,11 @@ static void check_link_ends(const wits_world *world, wt_problems *problems, wits
     for (uint32_t end = 0; end < 2; end++) {
         wits_vec3 point = end ? def.to : def.from;
         wt_place place;
-        if (!wt_nav_nearest(mesh, point, def.snap + mesh->def.radius + def.width / 2, WITS_ALL_AREAS, false, &place))
+        if (!wt_nav_nearest(mesh, point, def.snap + mesh->def.radius + def.width / 2, WITS_ALL_AREAS, false,
+                            &place))
             wt_add_problem(problems, wits_data_find(scene, map, end ? "to" : "from"),
-                           "the link \"%s\" joins nothing: its end at (%g, %g, %g) is off the navmesh", def.name,
-                           point.x, point.y, point.z);
+                           "the link \"%s\" joins nothing: its end at (%g, %g, %g) is off the navmesh",
+                           def.name, point.x, point.y, point.z);
     }
 }
 

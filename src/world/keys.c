@@ -45,7 +45,8 @@ static void suggest_table_fields(wt_suggestion *suggestion, const wits_table *ta
         wt_suggest(suggestion, table->fields[i].name);
 }
 
-static wits_status refuse_key(const wits_data *data, wits_node node, const wt_key_set *keys, wits_error *error)
+static wits_status refuse_key(const wits_data *data, wits_node node, const wt_key_set *keys,
+                              wits_error *error)
 {
     wt_suggestion suggestion = {.word = wits_data_key(data, node)};
     suggest_table_fields(&suggestion, keys->table);
@@ -61,8 +62,8 @@ static wits_status refuse_key(const wits_data *data, wits_node node, const wt_ke
 }
 
 // Reads the value into a definition that has no other field.
-static wits_status check_field_value(const wits_data *data, wits_node node, const wits_field *field,
-                                     wits_error *error)
+static wits_status check_lone_field(const wits_data *data, wits_node node, const wits_field *field,
+                                    wits_error *error)
 {
     struct lone_field {
         uint32_t size;
@@ -80,7 +81,7 @@ wits_status wt_check_keys(const wits_data *data, wits_node map, const wt_key_set
         const wt_key_def *key = wt_find_key(keys, wits_data_key(data, child));
         const wits_field *field = key ? NULL : wt_find_key_field(keys, wits_data_key(data, child));
         WT_TRY(key     ? wt_check_value(data, child, key, error)
-               : field ? check_field_value(data, child, field, error)
+               : field ? check_lone_field(data, child, field, error)
                        : refuse_key(data, child, keys, error));
     }
     return WITS_OK;
@@ -93,18 +94,25 @@ wits_status wt_check_value(const wits_data *data, wits_node node, const wt_key_d
     wits_vec3 point;
     switch (key->form) {
     case WT_KEY_DEF:
-        return wits_data_kind(data, node) == WITS_NODE_BOOL ? WITS_OK : wt_check_keys(data, node, &inner, error);
+        return wits_data_kind(data, node) == WITS_NODE_BOOL ? WITS_OK
+                                                            : wt_check_keys(data, node, &inner, error);
     case WT_KEY_DEF_LIST:
     case WT_KEY_DEF_MAP:
-        WT_TRY(wt_expect_kind(data, node, key->form == WT_KEY_DEF_MAP ? WITS_NODE_MAP : WITS_NODE_LIST, error));
+        WT_TRY(
+            wt_expect_kind(data, node, key->form == WT_KEY_DEF_MAP ? WITS_NODE_MAP : WITS_NODE_LIST, error));
         WT_EACH_CHILD (child, data, node)
             WT_TRY(wt_check_keys(data, child, &inner, error));
         return WITS_OK;
-    case WT_KEY_NUMBER: return wt_expect_kind(data, node, WITS_NODE_NUMBER, error);
-    case WT_KEY_BOOL: return wt_expect_kind(data, node, WITS_NODE_BOOL, error);
-    case WT_KEY_NAME: return wt_read_name(data, node, &name, error);
-    case WT_KEY_POINT: return wt_read_point(data, node, &point, error);
-    default: return WITS_OK;
+    case WT_KEY_NUMBER:
+        return wt_expect_kind(data, node, WITS_NODE_NUMBER, error);
+    case WT_KEY_BOOL:
+        return wt_expect_kind(data, node, WITS_NODE_BOOL, error);
+    case WT_KEY_NAME:
+        return wt_read_name(data, node, &name, error);
+    case WT_KEY_POINT:
+        return wt_read_point(data, node, &point, error);
+    default:
+        return WITS_OK;
     }
 }
 
@@ -125,8 +133,8 @@ wits_status wt_read_numbers(const wits_data *data, wits_node node, float *values
     if (!node)
         return WITS_OK;
     if (wits_data_kind(data, node) != WITS_NODE_LIST || wits_data_count(data, node) != count)
-        return wt_fail_at(data, node, error, "%.100s must be %u numbers, as %s", wt_node_name(data, node), count,
-                          form);
+        return wt_fail_at(data, node, error, "%.100s must be %u numbers, as %s", wt_node_name(data, node),
+                          count, form);
     WT_EACH_CHILD (child, data, node)
         WT_TRY(wt_read_float(data, child, -WT_MAX_COORDINATE, WT_MAX_COORDINATE, values++, error));
     return WITS_OK;

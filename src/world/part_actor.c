@@ -10,7 +10,8 @@ static wits_status read_tag_list(const wits_data *data, wits_node node, char *li
         const char *tag = "";
         WT_TRY(wt_read_name(data, item, &tag, error));
         if (!wt_append_tag(list, tag))
-            return wt_fail_at(data, item, error, "an actor's tags may have %d bytes in all", WITS_NAME_SIZE - 1);
+            return wt_fail_at(data, item, error, "an actor's tags may have %d bytes in all",
+                              WITS_NAME_SIZE - 1);
     }
     return WITS_OK;
 }
@@ -21,8 +22,9 @@ wits_status wt_read_body(const wits_data *data, wits_node map, const char *skipp
     WT_EACH_CHILD (child, data, map) {
         const wits_field *field = wits_table_find(&wt_actor_table, wits_data_key(data, child));
         if (field && wt_choice_find(skipped, field->name) == WT_NONE)
-            WT_TRY(field->offset == offsetof(wits_actor_def, tags) ? read_tag_list(data, child, def->tags, error)
-                                                                   : wt_read_field(data, child, field, def, error));
+            WT_TRY(field->offset == offsetof(wits_actor_def, tags)
+                       ? read_tag_list(data, child, def->tags, error)
+                       : wt_read_field(data, child, field, def, error));
     }
     return WITS_OK;
 }
@@ -47,8 +49,8 @@ static wits_status write_body_settings(const wits_world *world, uint32_t slot, w
     wt_actors_get(&world->actors, slot, &def);
     wits_data_add_text(data, map, "team", def.team);
     wits_data_add_text(data, map, "tags", def.tags);
-    for (const wits_field *field = wits_table_find(&wt_actor_table, "radius"); field->type != WITS_FIELD_UINT64;
-         field++) {
+    for (const wits_field *field = wits_table_find(&wt_actor_table, "radius");
+         field->type != WITS_FIELD_UINT64; field++) {
         double value = wt_field_get(field, &def, 0);
         if (field->type == WITS_FIELD_BOOL)
             wits_data_add_bool(data, map, field->name, value != 0);
@@ -64,13 +66,15 @@ static wits_status read_stances(wits_world *world, const wits_data *scene, wits_
         wits_node teams;
         uint32_t stance = WITS_ALLIED;
         WT_TRY(wt_require_key(scene, map, "teams", &teams, error));
-        WT_TRY(wt_read_choice(scene, wits_data_find(scene, map, "stance"), "hostile|neutral|allied", &stance, error));
+        WT_TRY(wt_read_choice(scene, wits_data_find(scene, map, "stance"), "hostile|neutral|allied", &stance,
+                              error));
         if (wits_data_kind(scene, teams) != WITS_NODE_LIST || wits_data_count(scene, teams) != 2)
             return wt_fail_at(scene, teams, error, "teams must be two names, as [red, blue]");
         const char *names[2] = {"", ""}, **name = names;
         WT_EACH_CHILD (team, scene, teams)
             WT_TRY(wt_read_name(scene, team, name++, error));
-        WT_TRY(wt_at_node(scene, teams, wits_team_set_stance(world, names[0], names[1], (wits_stance)stance, error),
+        WT_TRY(wt_at_node(scene, teams,
+                          wits_team_set_stance(world, names[0], names[1], (wits_stance)stance, error),
                           error));
     }
     return WITS_OK;
@@ -101,7 +105,8 @@ static wits_status command_health(wits_world *world, const wt_command_call *call
     WT_TRY(wt_read_float(call->data, call->value, 0, 1e9f, &amount, error));
     WT_TRY(wt_read_actor_name(world, call->data, wits_data_find(call->data, call->map, "by"), &by, error));
     if (!call->trial)
-        (wits_data_find(call->data, call->map, "heal") ? wt_world_heal : wt_world_damage)(world, call->slot, amount, by);
+        (wits_data_find(call->data, call->map, "heal") ? wt_world_heal : wt_world_damage)(world, call->slot,
+                                                                                          amount, by);
     return WITS_OK;
 }
 

@@ -74,8 +74,11 @@ static wits_status read_level_keys(wits_level *level, const wits_data *scene, wi
     static const struct {
         const char *key;
         wits_status (*read)(wits_level *level, const wits_data *data, wits_node node, wits_error *error);
-    } sections[] = {{"areas", read_area},     {"materials", read_material},    {"objects", wt_read_object},
-                    {"volumes", read_volume}, {"obstacles", wt_read_obstacle}};
+    } sections[] = {{"areas", read_area},
+                    {"materials", read_material},
+                    {"objects", wt_read_object},
+                    {"volumes", read_volume},
+                    {"obstacles", wt_read_obstacle}};
     WT_TRY(wt_expect_kind(scene, wits_data_find(scene, WITS_ROOT, "areas"), WITS_NODE_MAP, error));
     for (uint32_t i = 0; i < WT_COUNT(sections); i++) {
         WT_EACH_CHILD (node, scene, wits_data_find(scene, WITS_ROOT, sections[i].key))
@@ -123,8 +126,8 @@ static wits_status bake_scene(wits_world *world, const wits_data *scene, wits_er
         WT_TRY(wits_scene_bake_def(scene, type, &defs[type], error));
     }
     wits_node source = wits_data_find(scene, WITS_ROOT, "level");
-    return wt_at_node(scene, source ? source : bake, wits_world_bake_many(world, defs, count, sizeof *defs, error),
-                      error);
+    return wt_at_node(scene, source ? source : bake,
+                      wits_world_bake_many(world, defs, count, sizeof *defs, error), error);
 }
 
 static wits_status read_link(wits_world *world, const wits_data *scene, wits_node map, wits_error *error)

@@ -122,7 +122,8 @@ void wt_profiles_archive(wt_archive *archive, wits_world *world)
         return;
     for (uint32_t slot = 0; slot < span && wt_archive_ok(archive); slot++)
         archive_origin(archive, world, slot);
-    for (uint32_t slot = 0; wt_loading(archive) && world->profiles && slot < world->profiles->capacity; slot++) {
+    for (uint32_t slot = 0; wt_loading(archive) && world->profiles && slot < world->profiles->capacity;
+         slot++) {
         if (slot >= span || !wt_actor_exists(&world->actors, slot))
             wt_profiles_forget_actor(world, slot);
     }
@@ -135,7 +136,8 @@ static wits_status copy_profiles(const wits_data *data, wits_node map, wits_data
     WT_EACH_CHILD (profile, data, map) {
         const char *name = wits_data_key(data, profile);
         if (!*name || strlen(name) >= WITS_NAME_SIZE)
-            return wt_fail_at(data, profile, error, "a profile's name must have 1 to %d bytes", WITS_NAME_SIZE - 1);
+            return wt_fail_at(data, profile, error, "a profile's name must have 1 to %d bytes",
+                              WITS_NAME_SIZE - 1);
         WT_TRY(wt_check_keys(data, profile, &keys, error));
         WT_EACH_CHILD (key, data, profile) {
             if (wt_choice_find("name|at|user_data", wits_data_key(data, key)) != WT_NONE)
@@ -205,7 +207,8 @@ wits_status wt_profiles_check(wits_world *world, wits_error *error)
 {
     const wits_data *data = world->profiles->data;
     WT_EACH_CHILD (profile, data, WITS_ROOT)
-        WT_TRY(wt_at_node(data, profile, reapply(world, wits_data_key(data, profile), NULL, WT_NONE, error), error));
+        WT_TRY(wt_at_node(data, profile, reapply(world, wits_data_key(data, profile), NULL, WT_NONE, error),
+                          error));
     return reapply_to_actors(world, true, error);
 }
 

@@ -58,15 +58,18 @@ wits_status wt_settings_read(wits_world *world, const wits_data *data, wits_node
                              wits_error *error);
 void wt_settings_free(wt_settings *settings);
 /// Hands them to every part. With a `slot` of WT_NONE it only checks.
-wits_status wt_settings_apply(wits_world *world, uint32_t slot, const wt_settings *settings, wits_error *error);
+wits_status wt_settings_apply(wits_world *world, uint32_t slot, const wt_settings *settings,
+                              wits_error *error);
 /// The same, and remembers where they came from.
-wits_status wt_settings_give(wits_world *world, uint32_t slot, const wt_settings *settings, wits_error *error);
+wits_status wt_settings_give(wits_world *world, uint32_t slot, const wt_settings *settings,
+                             wits_error *error);
 
 /// Reads the fields of an actor's definition that are not among `skipped` (part_actor.c).
 wits_status wt_read_body(const wits_data *data, wits_node map, const char *skipped, wits_actor_def *def,
                          wits_error *error);
 /// wits_actor_create for a checked definition that names a profile.
-wits_status wt_profiles_spawn(wits_world *world, const wits_actor_def *def, uint32_t *slot, wits_error *error);
+wits_status wt_profiles_spawn(wits_world *world, const wits_actor_def *def, uint32_t *slot,
+                              wits_error *error);
 /// wits_actor_configure by slot, which may be WT_NONE to check alone.
 wits_status wt_world_configure(wits_world *world, uint32_t slot, const wits_data *data, wits_node map,
                                wits_error *error);

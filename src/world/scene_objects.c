@@ -61,7 +61,8 @@ wits_status wt_read_turn(const wits_data *data, wits_node map, wits_quat *rotati
 
 static wits_status read_size(const object_reader *reader, wits_node map, const char *key, float *value)
 {
-    return wt_read_float(reader->data, wits_data_find(reader->data, map, key), 0.001f, 1e6f, value, reader->error);
+    return wt_read_float(reader->data, wits_data_find(reader->data, map, key), 0.001f, 1e6f, value,
+                         reader->error);
 }
 
 static wits_status add_box_object(object_reader *reader)
@@ -84,12 +85,13 @@ static void strip_corners(wits_vec3 from, wits_vec3 to, float width, wits_vec3 *
 static wits_status add_sheet(object_reader *reader, const wits_vec3 *corners)
 {
     static const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
-    return wits_level_add_mesh(reader->level, &reader->def, corners, 4, indices, 2, NULL, NULL, reader->error);
+    return wits_level_add_mesh(reader->level, &reader->def, corners, 4, indices, 2, NULL, NULL,
+                               reader->error);
 }
 
 // Adds, as one object, `count` closed blocks along a line, whose tops rise evenly from `first_top`.
-static wits_status add_blocks(object_reader *reader, wits_vec3 from, wits_vec3 to, float width, float first_top,
-                              float rise, uint32_t count)
+static wits_status add_blocks(object_reader *reader, wits_vec3 from, wits_vec3 to, float width,
+                              float first_top, float rise, uint32_t count)
 {
     static const uint32_t faces[36] = {4, 5, 6, 4, 6, 7, 0, 2, 1, 0, 3, 2, 0, 1, 5, 0, 5, 4,
                                        1, 2, 6, 1, 6, 5, 2, 3, 7, 2, 7, 6, 3, 0, 4, 3, 4, 7};
@@ -105,9 +107,10 @@ static wits_status add_blocks(object_reader *reader, wits_vec3 from, wits_vec3 t
         for (uint32_t i = 0; i < 36; i++)
             indices[36 * block + i] = 8 * block + faces[i];
     }
-    wits_status status = vertices && indices ? wits_level_add_mesh(reader->level, &reader->def, vertices, 8 * count,
-                                                                   indices, 12 * count, NULL, NULL, reader->error)
-                                             : wt_out_of_memory(reader->error);
+    wits_status status = vertices && indices
+                             ? wits_level_add_mesh(reader->level, &reader->def, vertices, 8 * count, indices,
+                                                   12 * count, NULL, NULL, reader->error)
+                             : wt_out_of_memory(reader->error);
     wt_free(env, vertices);
     wt_free(env, indices);
     return status;
@@ -127,7 +130,8 @@ static wits_status add_wall_object(object_reader *reader)
     float v[4] = {0};
     WT_TRY(wt_read_numbers(reader->data, reader->shape, v, 4, "[x0, z0, x1, z1]", reader->error));
     WT_REQUIRE(reader->error, v[0] != v[2] || v[1] != v[3], "the wall ends where it starts");
-    return add_blocks(reader, wt_v3(v[0], 0, v[1]), wt_v3(v[2], 0, v[3]), reader->thickness, reader->height, 0, 1);
+    return add_blocks(reader, wt_v3(v[0], 0, v[1]), wt_v3(v[2], 0, v[3]), reader->thickness, reader->height,
+                      0, 1);
 }
 
 static wits_status read_flight(const object_reader *reader, wits_vec3 *low, wits_vec3 *high, float *width)
@@ -139,7 +143,8 @@ static wits_status read_flight(const object_reader *reader, wits_vec3 *low, wits
         WT_TRY(wt_require_key(reader->data, reader->shape, keys[i], &node, reader->error));
         WT_TRY(wt_read_point(reader->data, node, &ends[i], reader->error));
     }
-    WT_REQUIRE(reader->error, wt_flat_distance(ends[0], ends[1]) > 0, "from and to are one place, seen from above");
+    WT_REQUIRE(reader->error, wt_flat_distance(ends[0], ends[1]) > 0,
+               "from and to are one place, seen from above");
     *low = ends[ends[0].y > ends[1].y];
     *high = ends[ends[0].y <= ends[1].y];
     *width = 3;
@@ -195,7 +200,8 @@ static wits_status read_grid_cells(const object_reader *reader, uint8_t *cells)
             return wt_expect_kind(reader->data, row, WITS_NODE_TEXT, reader->error);
         for (const char *letter = wits_data_text(reader->data, row); *letter; letter++) {
             if (!strchr("#. 0123456789", *letter))
-                return wt_fail_at(reader->data, row, reader->error, "a cell must be #, a dot, a space or a digit");
+                return wt_fail_at(reader->data, row, reader->error,
+                                  "a cell must be #, a dot, a space or a digit");
             *cells++ = *letter == '#' ? WITS_NOT_WALKABLE : *letter >= '0' ? (uint8_t)(*letter - '0') : 0;
         }
     }
@@ -227,8 +233,8 @@ static wits_status add_heights_object(object_reader *reader)
                                      reader->error);
     }
     if (status == WITS_OK)
-        status = wits_level_add_height_field(reader->level, &reader->def, heights, columns, rows, reader->cell,
-                                             NULL, reader->error);
+        status = wits_level_add_height_field(reader->level, &reader->def, heights, columns, rows,
+                                             reader->cell, NULL, reader->error);
     wt_free(reader->level->env, heights);
     return status;
 }
@@ -251,7 +257,8 @@ static wits_status add_terrain_object(object_reader *reader)
 {
     const wits_data *data = reader->data;
     float size[2] = {100, 100}, spacing = 1, height = 4, hill_width = 20, seed = 0;
-    WT_TRY(wt_read_numbers(data, wits_data_find(data, reader->shape, "size"), size, 2, "[x, z]", reader->error));
+    WT_TRY(
+        wt_read_numbers(data, wits_data_find(data, reader->shape, "size"), size, 2, "[x, z]", reader->error));
     WT_TRY(read_size(reader, reader->shape, "spacing", &spacing));
     WT_TRY(read_size(reader, reader->shape, "height", &height));
     WT_TRY(read_size(reader, reader->shape, "hill_width", &hill_width));
@@ -297,6 +304,6 @@ wits_status wt_read_object(wits_level *level, const wits_data *data, wits_node m
     WT_TRY(read_size(&reader, map, "height", &reader.height));
     WT_TRY(read_size(&reader, map, "thickness", &reader.thickness));
     WT_TRY(read_size(&reader, map, "cell", &reader.cell));
-    return wt_at_node(data, reader.shape, adders[wt_choice_find(shapes, wits_data_key(data, reader.shape))](&reader),
-                      error);
+    return wt_at_node(data, reader.shape,
+                      adders[wt_choice_find(shapes, wits_data_key(data, reader.shape))](&reader), error);
 }

@@ -68,9 +68,11 @@ static wits_status find_command(const wits_data *data, wits_node map, const wt_c
         WT_EACH_KEY (other, cue_keys)
             wt_suggest(&suggestion, other->name);
         if (status == WITS_OK)
-            status = outcome ? outcome : wt_at_node(data, key, wt_fail_unknown(error, "command", &suggestion), error);
+            status = outcome ? outcome
+                             : wt_at_node(data, key, wt_fail_unknown(error, "command", &suggestion), error);
     }
-    return status ? status : wt_fail_at(data, map, error, "this says nothing to do, such as go, warp or noise");
+    return status ? status
+                  : wt_fail_at(data, map, error, "this says nothing to do, such as go, warp or noise");
 }
 
 static wits_status run_command(wits_world *world, const wits_data *data, wits_node map, bool trial,
@@ -165,7 +167,8 @@ wits_status wt_script_run(wits_world *world, wits_error *error)
     for (uint32_t i = 0; i < script->cues.count && script->cues.items[i].time <= now; i++) {
         if (!cue_is_due(&script->cues.items[i], script->done, now))
             continue;
-        wits_status outcome = run_command(world, script->data, script->cues.items[i].map, false, status ? NULL : error);
+        wits_status outcome =
+            run_command(world, script->data, script->cues.items[i].map, false, status ? NULL : error);
         status = status ? status : outcome;
     }
     script->done = now;

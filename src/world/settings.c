@@ -50,13 +50,14 @@ static wits_status stack_profiles(const wits_data *profiles, const char **rest, 
     return WITS_OK;
 }
 
-// Adds, as the lowest sheet, what the behaviour of the sheets above brings, or else the one called `fallback`.
+// Adds, as the lowest sheet, what the behaviour of the sheets above brings, or else the one called
+// `fallback`.
 static wits_status stack_behavior(wits_world *world, const char *fallback, wits_data *scratch,
                                   wt_sheets *sheets, wits_error *error)
 {
     wt_suggestion suggestion = {.word = fallback};
-    if (*fallback &&
-        !wt_behavior_settings(world, fallback, scratch, wits_data_add_map(scratch, WITS_ROOT, ""), &suggestion))
+    if (*fallback && !wt_behavior_settings(world, fallback, scratch,
+                                           wits_data_add_map(scratch, WITS_ROOT, ""), &suggestion))
         return refuse_profile(world, fallback, &suggestion, error);
     struct wt_sheet named = wt_sheets_find(sheets, "behavior");
     wits_node map = wits_data_first(scratch, WITS_ROOT);
@@ -83,8 +84,8 @@ static wits_status merge_sheets(wits_world *world, const wt_sheets *sheets, bool
 }
 
 // `below` may be null. It lies under everything, the behaviour's settings too.
-static wits_status merge_over(wits_world *world, wt_sheets *sheets, const char *profile, const wits_data *below,
-                              bool orders, wits_data **merged, wits_error *error)
+static wits_status merge_over(wits_world *world, wt_sheets *sheets, const char *profile,
+                              const wits_data *below, bool orders, wits_data **merged, wits_error *error)
 {
     if (!wt_profiles_open(world))
         return wt_out_of_memory(error);
@@ -94,7 +95,8 @@ static wits_status merge_over(wits_world *world, wt_sheets *sheets, const char *
     wits_data *scratch = wt_data_create(&world->env);
     if (!scratch)
         return wt_out_of_memory(error);
-    wits_status status = wt_at_node(profiles, naming, stack_behavior(world, profile, scratch, sheets, error), error);
+    wits_status status =
+        wt_at_node(profiles, naming, stack_behavior(world, profile, scratch, sheets, error), error);
     wt_sheets_add(sheets, below, below ? WITS_ROOT : 0);
     if (status == WITS_OK)
         status = merge_sheets(world, sheets, orders ? is_for_parts : is_setting, merged, error);
@@ -117,7 +119,8 @@ wits_status wt_settings_read(wits_world *world, const wits_data *data, wits_node
                              wits_error *error)
 {
     wits_node profile = wits_data_find(data, map, "profile");
-    wits_status status = wt_settings_merge(world, wits_data_text(data, profile), data, map, true, settings, error);
+    wits_status status =
+        wt_settings_merge(world, wits_data_text(data, profile), data, map, true, settings, error);
     return wt_at_node(data, profile ? profile : map, status, error);
 }
 
@@ -127,12 +130,14 @@ void wt_settings_free(wt_settings *settings)
     wits_data_destroy(settings->own);
 }
 
-wits_status wt_settings_apply(wits_world *world, uint32_t slot, const wt_settings *settings, wits_error *error)
+wits_status wt_settings_apply(wits_world *world, uint32_t slot, const wt_settings *settings,
+                              wits_error *error)
 {
     const wits_data *merged = settings->merged;
     WT_EACH_PART (part) {
         if (part->read_actor)
-            WT_TRY(wt_at_node(merged, WITS_ROOT, part->read_actor(world, slot, merged, WITS_ROOT, error), error));
+            WT_TRY(wt_at_node(merged, WITS_ROOT, part->read_actor(world, slot, merged, WITS_ROOT, error),
+                              error));
     }
     return WITS_OK;
 }
@@ -157,8 +162,8 @@ wits_status wt_settings_give(wits_world *world, uint32_t slot, const wt_settings
     return WITS_OK;
 }
 
-static wits_status spawn_with(wits_world *world, const wt_settings *settings, uint64_t user_data, uint32_t *slot,
-                              wits_error *error)
+static wits_status spawn_with(wits_world *world, const wt_settings *settings, uint64_t user_data,
+                              uint32_t *slot, wits_error *error)
 {
     wits_actor_def def = wits_default_actor_def();
     def.user_data = user_data;

@@ -7,7 +7,8 @@ static wits_status take_changes(wits_world *world, float dt, wits_error *error)
     world->events.now += dt;
     wt_level_step(world->level, dt);
     for (uint32_t type = 0; type < world->mesh_count; type++) {
-        wits_status updated = wits_navmesh_update(world->meshes[type], world->level, dt, status ? NULL : error);
+        wits_status updated =
+            wits_navmesh_update(world->meshes[type], world->level, dt, status ? NULL : error);
         status = status ? status : updated;
     }
     return status;
@@ -33,12 +34,9 @@ static const struct {
     const char *name;
     wits_status (*run)(wits_world *world, float dt, wits_error *error);
 } step_phases[WITS_PHASE_COUNT] = {
-    [WITS_PHASE_CHANGES] = {"changes", take_changes},
-    [WITS_PHASE_INDEX] = {"index", index_actors},
-    [WITS_PHASE_SENSE] = {"sense", wt_world_sense},
-    [WITS_PHASE_DECIDE] = {"decide", wt_world_decide},
-    [WITS_PHASE_PLAN] = {"plan", wt_world_plan},
-    [WITS_PHASE_MOVE] = {"move", wt_world_move},
+    [WITS_PHASE_CHANGES] = {"changes", take_changes},   [WITS_PHASE_INDEX] = {"index", index_actors},
+    [WITS_PHASE_SENSE] = {"sense", wt_world_sense},     [WITS_PHASE_DECIDE] = {"decide", wt_world_decide},
+    [WITS_PHASE_PLAN] = {"plan", wt_world_plan},        [WITS_PHASE_MOVE] = {"move", wt_world_move},
     [WITS_PHASE_PUBLISH] = {"publish", publish_events},
 };
 
