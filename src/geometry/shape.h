@@ -20,6 +20,8 @@ wt_shape wt_capsule_shape(wits_vec3 center, float radius, float height, wits_qua
 
 /// Corner 0 to 7, without the radius: bit n picks the side along axis n. A capsule's ends are 0 and 7.
 wits_vec3 wt_shape_corner(const wt_shape *shape, uint32_t corner);
+/// The twelve triangles of a box, by those corners, facing outwards.
+extern const uint32_t wt_box_triangles[36];
 wits_bounds wt_shape_bounds(const wt_shape *shape);
 bool wt_shape_contains(const wt_shape *shape, wits_vec3 point);
 /// The point of the shape nearest to `point`, which is that point itself inside.

@@ -53,6 +53,7 @@ typedef struct wt_level_object {
     wits_vec3 *local; // the vertices as given
     bool mirrored;    // `indices` are turned round
     uint64_t geometry_hash;
+    uint64_t static_hash;      // its share of the level's
     struct wt_mesh_tree *tree; // null until rays want it
 } wt_level_object;
 
@@ -123,6 +124,7 @@ struct wits_level {
     WT_ARRAY(wt_obstacle) obstacles;
     wt_level_marks marks[WT_LEVEL_PARTS];
 
+    uint64_t static_hash;         // summed over the objects, volumes, materials and area names
     struct wt_level_trees *trees; // caches, which change no result
 };
 

@@ -1,0 +1,293 @@
+// Adding, placing and removing objects.
+#include "base/sort.h"
+#include "level/internal.h"
+
+static const wits_field object_fields[] = {
+    WT_NAME(wits_object_def, name, "", "What it is called."),
+    WT_NAME(wits_object_def, material, "", "What it is made of."),
+    WT_NAME(wits_object_def, area, "",
+            "Its area. Without one it takes the area named like its material or itself."),
+    WT_BOOL(wits_object_def, walkable, 1, "Whether anyone may stand on it."),
+    WT_POINT(wits_object_def, at, "Where its origin stands."),
+    WT_QUAT(wits_object_def, rotation, "How it is turned."),
+    WT_VEC3(wits_object_def, scale, 1, 1, 1, -1e6, 1e6, "",
+            "How it is stretched. A negative factor mirrors."),
+    WT_UINT(wits_object_def, layer, 0, 0, 31, "", "The bit of a ray's mask that hits it."),
+    WT_UINT64(wits_object_def, user_data, 0, "The game's own."),
+};
+WT_TABLE(object, "A piece of a level's geometry.");
+
+// The images of the three axes.
+static wt_shape object_frame(const wits_object_def *def)
+{
+    wt_shape frame = wt_box_shape(def->at, wt_v3(0, 0, 0), def->rotation);
+    frame.axes[0] = wt_scale3(frame.axes[0], def->scale.x);
+    frame.axes[1] = wt_scale3(frame.axes[1], def->scale.y);
+    frame.axes[2] = wt_scale3(frame.axes[2], def->scale.z);
+    return frame;
+}
+
+static wits_vec3 out_of_object_frame(const wt_shape *frame, wits_vec3 point)
+{
+    wits_vec3 offset = wt_along3(wt_scale3(frame->axes[0], point.x), frame->axes[1], point.y);
+    return wt_add3(frame->center, wt_along3(offset, frame->axes[2], point.z));
+}
+
+wits_status wt_object_check_def(const wits_level *level, const wt_level_object *object,
+                                const wits_object_def *def, wits_error *error)
+{
+    uint32_t area;
+    if (def->area[0])
+        WT_TRY(wits_level_find_area(level, def->area, &area, error));
+    wits_vec3 scale = def->scale;
+    WT_REQUIRE(error, scale.x != 0 && scale.y != 0 && scale.z != 0, "scale has a factor of 0");
+    bool plain = scale.x == 1 && scale.y == 1 && scale.z == 1 && def->rotation.x == 0 &&
+                 def->rotation.y == 0 && def->rotation.z == 0;
+    WT_REQUIRE(error, plain || object->kind == WT_OBJECT_MESH,
+               "a grid or a height field cannot be turned or scaled");
+    wt_shape frame = object_frame(def);
+    const float limit = WT_MAX_COORDINATE;
+    for (uint32_t v = 0; v < object->vertex_count; v++) {
+        wits_vec3 point = out_of_object_frame(&frame, object->local[v]);
+        WT_REQUIRE(error, fabsf(point.x) <= limit && fabsf(point.y) <= limit && fabsf(point.z) <= limit,
+                   "vertex %u would stand at (%g, %g, %g); the limit is %g m from the origin", v, point.x,
+                   point.y, point.z, limit);
+    }
+    return WITS_OK;
+}
+
+// Of what a bake sees: where the triangles are, and the area of each.
+static uint64_t hash_object_ground(const wits_level *level, const wt_level_object *object)
+{
+    wt_shape frame = object_frame(&object->def);
+    uint64_t hash = wt_hash_bytes(object->geometry_hash, &frame, sizeof frame);
+    for (uint32_t t = 0; t < (object->materials ? object->triangle_count : 1); t++) {
+        if (t == 0 || object->materials[t] != object->materials[t - 1])
+            hash = wt_scramble(hash + wt_triangle_area(level, object, t));
+    }
+    return hash;
+}
+
+void wt_level_stamp_object(wits_level *level, uint32_t slot)
+{
+    wt_level_object *object = &level->objects.items[slot];
+    uint32_t area = wt_level_area_named(level, object->def.area[0] ? object->def.area : object->def.name);
+    object->area = area == WT_NONE ? WITS_AREA_WALKABLE : (uint8_t)area;
+    wt_level_set_mark(level, WT_LEVEL_OBJECTS, slot, hash_object_ground(level, object), object->bounds);
+    level->static_hash -= object->static_hash;
+    object->static_hash = wt_level_hash_def(&wt_object_table, &object->def, object->geometry_hash + slot);
+    level->static_hash += object->static_hash;
+}
+
+void wt_level_place_object(wits_level *level, uint32_t slot)
+{
+    wt_level_object *object = &level->objects.items[slot];
+    wits_vec3 scale = object->def.scale;
+    bool mirrored = (scale.x < 0) ^ (scale.y < 0) ^ (scale.z < 0);
+    if (mirrored != object->mirrored)
+        wt_flip_triangles(object->indices, object->triangle_count);
+    object->mirrored = mirrored;
+
+    wt_shape frame = object_frame(&object->def);
+    for (uint32_t v = 0; v < object->vertex_count; v++)
+        object->vertices[v] = out_of_object_frame(&frame, object->local[v]);
+    wits_bounds bounds = wt_no_bounds(); // of the triangles, since a vertex may be unused
+    for (size_t i = 0; i < 3 * (size_t)object->triangle_count; i++)
+        bounds = wt_bounds_with(bounds, object->vertices[object->indices[i]]);
+    object->bounds = bounds;
+    if (object->tree)
+        object->tree->fitted = false;
+    level->trees->objects.moved = true;
+    wt_level_stamp_object(level, slot);
+}
+
+static wits_status take_object_def(wits_level *level, wt_level_object *object, const wits_object_def *def,
+                                   wits_error *error)
+{
+    wits_object_def taken;
+    uint32_t material;
+    WT_TRY(wt_def_take(&wt_object_table, &taken, def, error));
+    WT_TRY(wt_object_check_def(level, object, &taken, error));
+    WT_TRY(wt_level_use_material(level, taken.material, &material, error));
+    object->def = taken;
+    object->material = material;
+    return WITS_OK;
+}
+
+static wits_status house_object(wits_level *level, wt_level_object *made, const wits_object_def *def,
+                                wits_object *handle, wits_error *error)
+{
+    wt_pool *pool = &level->object_pool;
+    if (!wt_array_resize(level->env, &level->objects, wt_pool_span(pool) + 1) ||
+        !wt_level_reserve_marks(level, WT_LEVEL_OBJECTS, pool, 1))
+        return wt_out_of_memory(error);
+    WT_TRY(take_object_def(level, made, def, error));
+    uint32_t slot = wt_pool_take(level->env, pool);
+    if (slot == WT_NONE)
+        return wt_out_of_memory(error);
+    level->objects.items[slot] = *made;
+    level->trees->objects.regrouped = true;
+    wt_level_place_object(level, slot);
+    if (handle)
+        *handle = wt_pool_handle(pool, slot);
+    return WITS_OK;
+}
+
+// Takes over the geometry in `made`, whose making ended with `status`, and restores the float mode.
+static wits_status adopt_object(wits_level *level, wt_level_object *made, wits_status status, uint64_t mode,
+                                const wits_object_def *def, wits_object *handle, wits_error *error)
+{
+    if (status == WITS_OK)
+        status = house_object(level, made, def, handle, error);
+    if (status != WITS_OK)
+        wt_object_free_geometry(level->env, made);
+    wt_restore_float_mode(mode);
+    return status;
+}
+
+wits_status wits_level_add_mesh(wits_level *level, const wits_object_def *def, const wits_vec3 *vertices,
+                                uint32_t vertex_count, const uint32_t *indices, uint32_t triangle_count,
+                                const uint16_t *materials, wits_object *object, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, level);
+    wt_level_object made = {0};
+    uint64_t mode = wt_set_float_mode();
+    wits_status status =
+        wt_object_from_mesh(level, &made, vertices, vertex_count, indices, triangle_count, materials, error);
+    return adopt_object(level, &made, status, mode, def, object, error);
+}
+
+wits_status wits_level_add_box(wits_level *level, const wits_object_def *def, wits_vec3 center,
+                               wits_vec3 sides, wits_object *object, wits_error *error)
+{
+    WT_TRY(wt_check_point(center, "center", error));
+    WT_TRY(wt_check_point(sides, "sides", error));
+    WT_REQUIRE(error, sides.x >= 0 && sides.y >= 0 && sides.z >= 0, "sides has a negative length");
+    wt_shape box = wt_box_shape(center, sides, (wits_quat){0, 0, 0, 1});
+    wits_vec3 corners[8];
+    for (uint32_t i = 0; i < 8; i++)
+        corners[i] = wt_shape_corner(&box, i);
+    return wits_level_add_mesh(level, def, corners, 8, wt_box_triangles, 12, NULL, object, error);
+}
+
+wits_status wits_level_add_grid(wits_level *level, const wits_object_def *def, const uint8_t *cells,
+                                uint32_t columns, uint32_t rows, float cell_size, float wall_height,
+                                wits_object *object, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, level);
+    wt_level_object made = {0};
+    uint64_t mode = wt_set_float_mode();
+    wits_status status =
+        wt_object_from_grid(level, &made, cells, columns, rows, cell_size, wall_height, error);
+    return adopt_object(level, &made, status, mode, def, object, error);
+}
+
+wits_status wits_level_add_height_field(wits_level *level, const wits_object_def *def, const float *heights,
+                                        uint32_t columns, uint32_t rows, float spacing, wits_object *object,
+                                        wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, level);
+    wt_level_object made = {0};
+    uint64_t mode = wt_set_float_mode();
+    wits_status status = wt_object_from_heights(level, &made, heights, columns, rows, spacing, error);
+    return adopt_object(level, &made, status, mode, def, object, error);
+}
+
+static wits_status resolve_level_object(const wits_level *level, wits_object object, uint32_t *slot,
+                                        wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, level);
+    return wt_pool_resolve(&level->object_pool, object, "object", slot, error);
+}
+
+static void empty_object_slot(wits_level *level, uint32_t slot)
+{
+    level->static_hash -= level->objects.items[slot].static_hash;
+    wt_object_free_geometry(level->env, &level->objects.items[slot]);
+    wt_level_set_mark(level, WT_LEVEL_OBJECTS, slot, 0, wt_no_bounds());
+    level->trees->objects.regrouped = true;
+}
+
+wits_status wits_level_remove_object(wits_level *level, wits_object object, wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(resolve_level_object(level, object, &slot, error));
+    empty_object_slot(level, slot);
+    wt_pool_release(&level->object_pool, slot);
+    return WITS_OK;
+}
+
+wits_status wits_level_replace_object(wits_level *level, wits_object object, wits_object replacement,
+                                      wits_error *error)
+{
+    uint32_t slot, source;
+    WT_TRY(resolve_level_object(level, object, &slot, error));
+    WT_TRY(resolve_level_object(level, replacement, &source, error));
+    WT_REQUIRE(error, slot != source, "an object cannot replace itself");
+    empty_object_slot(level, slot);
+    level->objects.items[slot] = level->objects.items[source];
+    level->objects.items[source] = (wt_level_object){0};
+    wt_level_stamp_object(level, slot);
+    return wits_level_remove_object(level, replacement, error);
+}
+
+wits_status wits_level_set_object(wits_level *level, wits_object object, const wits_object_def *def,
+                                  wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(resolve_level_object(level, object, &slot, error));
+    uint64_t mode = wt_set_float_mode();
+    wits_status status = take_object_def(level, &level->objects.items[slot], def, error);
+    if (status == WITS_OK)
+        wt_level_place_object(level, slot);
+    wt_restore_float_mode(mode);
+    return status;
+}
+
+wits_status wits_level_move_object(wits_level *level, wits_object object, wits_vec3 at, wits_quat rotation,
+                                   wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(resolve_level_object(level, object, &slot, error));
+    wits_object_def def = level->objects.items[slot].def;
+    def.at = at;
+    def.rotation = rotation;
+    return wits_level_set_object(level, object, &def, error);
+}
+
+wits_status wits_level_get_object(const wits_level *level, wits_object object, wits_object_def *def,
+                                  wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(resolve_level_object(level, object, &slot, error));
+    WT_REQUIRE_POINTER(error, def);
+    return wt_sized_give(def, &level->objects.items[slot].def, sizeof *def, error);
+}
+
+wits_status wits_level_find_object(const wits_level *level, const char *name, wits_object *object,
+                                   wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, level);
+    return wt_level_find_named(&level->object_pool, level->objects.items, sizeof(wt_level_object),
+                               offsetof(wt_level_object, def.name), "object", name, object, error);
+}
+
+void wits_level_objects(const wits_level *level, wits_object *objects, uint32_t capacity, uint32_t *count)
+{
+    wt_level_list_handles(level ? &level->object_pool : NULL, objects, capacity, count);
+}
+
+wits_status wits_level_object_mesh(const wits_level *level, wits_object object, const wits_vec3 **vertices,
+                                   uint32_t *vertex_count, const uint32_t **indices, uint32_t *triangle_count,
+                                   wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(resolve_level_object(level, object, &slot, error));
+    WT_REQUIRE(error, vertices && vertex_count && indices && triangle_count, "a place for a result is null");
+    const wt_level_object *found = &level->objects.items[slot];
+    *vertices = found->vertices;
+    *vertex_count = found->vertex_count;
+    *indices = found->indices;
+    *triangle_count = found->triangle_count;
+    return WITS_OK;
+}

@@ -1,0 +1,302 @@
+// Rays against a level's objects and obstacles.
+#include "base/lanes.h"
+#include "geometry/ray_walk.h"
+#include "level/internal.h"
+
+enum {
+    CROSSINGS_AT_ONCE = 32, // a ray with more is walked again for the rest
+    RAYS_TO_A_TASK = 256,
+};
+
+// Surfaces this close along a ray are one surface, in metres.
+#define SAME_SURFACE 0.001f
+
+typedef struct ray_crossing {
+    float share;
+    uint32_t slot;
+    uint32_t triangle; // WT_NONE for an obstacle
+} ray_crossing;
+
+// The nearest crossings that come after a given one, in order.
+typedef struct ray_crossings {
+    ray_crossing *items;
+    uint32_t count, capacity;
+    ray_crossing after;
+    float limit; // nothing further along can get in
+} ray_crossings;
+
+static bool crossing_before(ray_crossing a, ray_crossing b)
+{
+    if (a.share != b.share)
+        return a.share < b.share;
+    return a.slot != b.slot ? a.slot < b.slot : a.triangle < b.triangle;
+}
+
+static void offer_crossing(ray_crossings *found, ray_crossing crossing)
+{
+    bool full = found->count == found->capacity;
+    if (!crossing_before(found->after, crossing) ||
+        (full && !crossing_before(crossing, found->items[found->count - 1])))
+        return;
+    uint32_t place = full ? found->count - 1 : found->count++;
+    for (; place > 0 && crossing_before(crossing, found->items[place - 1]); place--)
+        found->items[place] = found->items[place - 1];
+    found->items[place] = crossing;
+    if (found->count == found->capacity)
+        found->limit = found->items[found->count - 1].share;
+}
+
+#define WT_KERNEL_FILE "level/rays.inl"
+#include "base/each_backend.inl"
+
+static uint32_t find_crossings(const wits_level *level, const wits_ray *ray, ray_crossing after,
+                               ray_crossing *items, uint32_t capacity)
+{
+    ray_crossings found = {items, 0, capacity, after, 1};
+    if (level->obstacle_pool.alive)
+        WT_DISPATCH(level->env, cross_obstacles)(level, ray, &found);
+    WT_DISPATCH(level->env, cross_objects)(level, ray, &found);
+    return found.count;
+}
+
+bool wt_level_blocked(const wits_level *level, wits_ray ray)
+{
+    return WT_DISPATCH(level->env, objects_block)(level, &ray) ||
+           (level->obstacle_pool.alive && WT_DISPATCH(level->env, cross_obstacles)(level, &ray, NULL));
+}
+
+// Along (b - a) x (c - a), and not of unit length.
+static wits_vec3 crossed_face(const wits_level *level, ray_crossing crossing)
+{
+    const wt_level_object *object = &level->objects.items[crossing.slot];
+    const uint32_t *corners = object->indices + 3 * (size_t)crossing.triangle;
+    wits_vec3 a = object->vertices[corners[0]];
+    return wt_cross3(wt_sub3(object->vertices[corners[1]], a), wt_sub3(object->vertices[corners[2]], a));
+}
+
+static uint32_t crossed_material(const wits_level *level, ray_crossing crossing)
+{
+    if (crossing.triangle == WT_NONE)
+        return level->obstacles.items[crossing.slot].material;
+    return wt_triangle_material(&level->objects.items[crossing.slot], crossing.triangle);
+}
+
+static wits_hit describe_crossing(const wits_level *level, const wits_ray *ray, ray_crossing crossing)
+{
+    wits_vec3 way = wt_sub3(ray->to, ray->from);
+    wits_hit hit = {.at = wt_along3(ray->from, way, crossing.share),
+                    .distance = wt_length3(way) * crossing.share,
+                    .material = crossed_material(level, crossing),
+                    .hit = 1};
+    if (crossing.triangle == WT_NONE) {
+        hit.obstacle = wt_pool_handle(&level->obstacle_pool, crossing.slot);
+        wt_shape_cast(&level->obstacles.items[crossing.slot].shape, ray->from, ray->to, &crossing.share,
+                      &hit.normal);
+        return hit;
+    }
+    hit.object = wt_pool_handle(&level->object_pool, crossing.slot);
+    hit.triangle = crossing.triangle;
+    wits_vec3 normal = wt_unit3(crossed_face(level, crossing));
+    if (wt_dot3(normal, normal) == 0) // a sliver
+        normal = wt_unit3(way);
+    hit.normal = wt_dot3(normal, way) > 0 ? wt_sub3(wt_v3(0, 0, 0), normal) : normal;
+    return hit;
+}
+
+bool wt_level_cast(const wits_level *level, wits_ray ray, wits_hit *hit)
+{
+    ray_crossing nearest;
+    bool found = find_crossings(level, &ray, (ray_crossing){.share = -1}, &nearest, 1) > 0;
+    *hit = found ? describe_crossing(level, &ray, nearest) : (wits_hit){0};
+    return found;
+}
+
+// A solid that a ray has met.
+typedef struct wall_passage {
+    uint32_t slot, solid;
+    float left_at; // as a share; negative while the ray is inside
+} wall_passage;
+
+// Turns crossings into walls. A ray through an edge crosses two triangles at once, a sheet may have two
+// faces, and a solid is crossed on the way in and on the way out: each of those is one wall.
+typedef struct wall_walk {
+    const wits_level *level;
+    wits_ray ray;
+    float same;       // SAME_SURFACE as a share
+    float last_sheet; // where the last one was crossed
+    ray_crossing crossings[CROSSINGS_AT_ONCE];
+    uint32_t next, count;
+    wall_passage passages[CROSSINGS_AT_ONCE];
+    uint32_t passage_count;
+} wall_walk;
+
+static void begin_wall_walk(wall_walk *walk, const wits_level *level, wits_ray ray)
+{
+    walk->level = level;
+    walk->ray = ray;
+    walk->same = SAME_SURFACE / wt_max(wt_distance3(ray.from, ray.to), SAME_SURFACE);
+    walk->last_sheet = -1;
+    walk->next = walk->passage_count = 0;
+    walk->count =
+        find_crossings(level, &ray, (ray_crossing){.share = -1}, walk->crossings, CROSSINGS_AT_ONCE);
+}
+
+static bool begins_passage(wall_walk *walk, ray_crossing crossing, uint32_t solid)
+{
+    bool entering = wt_dot3(crossed_face(walk->level, crossing), wt_sub3(walk->ray.to, walk->ray.from)) < 0;
+    wall_passage met = {crossing.slot, solid, entering ? -1 : crossing.share};
+    uint32_t place = walk->passage_count;
+    for (uint32_t i = 0; i < walk->passage_count; i++) {
+        wall_passage *known = &walk->passages[i];
+        if (known->left_at >= 0 && crossing.share - known->left_at > walk->same) {
+            place = i; // over, so its place is free
+        } else if (known->slot == met.slot && known->solid == solid) {
+            *known = met;
+            return false;
+        }
+    }
+    place = wt_min_uint(place, CROSSINGS_AT_ONCE - 1);
+    walk->passage_count = wt_max_uint(walk->passage_count, place + 1);
+    walk->passages[place] = met;
+    return true;
+}
+
+static bool begins_wall(wall_walk *walk, ray_crossing crossing)
+{
+    if (crossing.triangle == WT_NONE)
+        return true;
+    // A sound made on the floor does not pass through it.
+    if (crossing.share < walk->same || crossing.share > 1 - walk->same)
+        return false;
+    uint32_t solid = wt_triangle_solid(&walk->level->objects.items[crossing.slot], crossing.triangle);
+    if (solid != WT_NONE)
+        return begins_passage(walk, crossing, solid);
+    bool apart = crossing.share - walk->last_sheet > walk->same;
+    walk->last_sheet = crossing.share;
+    return apart;
+}
+
+static bool next_ray_wall(wall_walk *walk, ray_crossing *wall)
+{
+    while (walk->next < walk->count) {
+        *wall = walk->crossings[walk->next++];
+        if (walk->next == CROSSINGS_AT_ONCE) {
+            walk->count = find_crossings(walk->level, &walk->ray, *wall, walk->crossings, CROSSINGS_AT_ONCE);
+            walk->next = 0;
+        }
+        if (begins_wall(walk, *wall))
+            return true;
+    }
+    return false;
+}
+
+uint32_t wt_level_walls(const wits_level *level, wits_ray ray, wits_hit *walls, uint32_t capacity)
+{
+    wall_walk walk;
+    begin_wall_walk(&walk, level, ray);
+    uint32_t count = 0;
+    for (ray_crossing wall; next_ray_wall(&walk, &wall); count++) {
+        if (count < capacity)
+            walls[count] = describe_crossing(level, &ray, wall);
+    }
+    return count;
+}
+
+float wt_level_penetration(const wits_level *level, wits_ray ray, wits_sound_kind kind, float least)
+{
+    wall_walk walk;
+    begin_wall_walk(&walk, level, ray);
+    float share = 1;
+    for (ray_crossing wall; share >= least && share > 0 && next_ray_wall(&walk, &wall);)
+        share *= level->materials.items[crossed_material(level, wall)].penetration[kind];
+    return share < least ? 0 : share;
+}
+
+static bool ray_is_sound(const wits_ray *ray)
+{
+    const float limit = WT_MAX_COORDINATE;
+    return fabsf(ray->from.x) <= limit && fabsf(ray->from.y) <= limit && fabsf(ray->from.z) <= limit &&
+           fabsf(ray->to.x) <= limit && fabsf(ray->to.y) <= limit && fabsf(ray->to.z) <= limit;
+}
+
+static wits_status ready_for_rays(wits_level *level, const wits_ray *rays, uint32_t count,
+                                  const void *results, wits_error *error)
+{
+    WT_REQUIRE(error, count == 0 || rays, "rays is null");
+    WT_REQUIRE(error, count == 0 || results, "the place for the result is null");
+    for (uint32_t i = 0; i < count; i++) {
+        if (ray_is_sound(&rays[i]))
+            continue;
+        if (wt_check_point(rays[i].from, "from", error) == WITS_OK)
+            wt_check_point(rays[i].to, "to", error);
+        wt_error_context(error, "ray %u", i);
+        return WITS_INVALID_ARGUMENT;
+    }
+    return wits_level_prepare_rays(level, error);
+}
+
+wits_status wits_level_cast_ray(wits_level *level, wits_ray ray, wits_hit *hit, wits_error *error)
+{
+    WT_TRY(ready_for_rays(level, &ray, 1, hit, error));
+    uint64_t mode = wt_set_float_mode();
+    wt_level_cast(level, ray, hit);
+    wt_restore_float_mode(mode);
+    return WITS_OK;
+}
+
+wits_status wits_level_is_blocked(wits_level *level, wits_ray ray, wits_bool *blocked, wits_error *error)
+{
+    WT_TRY(ready_for_rays(level, &ray, 1, blocked, error));
+    uint64_t mode = wt_set_float_mode();
+    *blocked = wt_level_blocked(level, ray);
+    wt_restore_float_mode(mode);
+    return WITS_OK;
+}
+
+wits_status wits_level_walls(wits_level *level, wits_ray ray, wits_hit *walls, uint32_t capacity,
+                             uint32_t *count, wits_error *error)
+{
+    WT_REQUIRE(error, walls || capacity == 0, "walls is null");
+    WT_TRY(ready_for_rays(level, &ray, 1, count, error));
+    uint64_t mode = wt_set_float_mode();
+    *count = wt_level_walls(level, ray, walls, capacity);
+    wt_restore_float_mode(mode);
+    return WITS_OK;
+}
+
+typedef struct ray_batch_job {
+    const wits_level *level;
+    const wits_ray *rays;
+    wits_hit *hits; // or else
+    wits_bool *blocked;
+} ray_batch_job;
+
+static void cast_ray_range(void *job, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const ray_batch_job *batch = job;
+    for (uint32_t i = begin; i < end; i++) {
+        if (batch->hits)
+            wt_level_cast(batch->level, batch->rays[i], &batch->hits[i]);
+        else
+            batch->blocked[i] = wt_level_blocked(batch->level, batch->rays[i]);
+    }
+}
+
+wits_status wits_level_cast_rays(wits_level *level, const wits_ray *rays, uint32_t count, wits_hit *hits,
+                                 wits_error *error)
+{
+    WT_TRY(ready_for_rays(level, rays, count, hits, error));
+    wt_parallel_for(level->env, count, RAYS_TO_A_TASK, cast_ray_range,
+                    &(ray_batch_job){level, rays, hits, NULL});
+    return WITS_OK;
+}
+
+wits_status wits_level_are_blocked(wits_level *level, const wits_ray *rays, uint32_t count,
+                                   wits_bool *blocked, wits_error *error)
+{
+    WT_TRY(ready_for_rays(level, rays, count, blocked, error));
+    wt_parallel_for(level->env, count, RAYS_TO_A_TASK, cast_ray_range,
+                    &(ray_batch_job){level, rays, NULL, blocked});
+    return WITS_OK;
+}

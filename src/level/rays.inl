@@ -1,0 +1,77 @@
+// Walks through a level's trees, for each backend.
+#include "geometry/ray_walk.inl"
+
+WT_KERNEL bool WT_LANED(objects_block)(const wits_level *level, const wits_ray *ray)
+{
+    wt_ray_span segment = wt_ray_span_of(ray->from, ray->to);
+    const wt_box_tree *top = &level->trees->objects.boxes;
+    wt_ray_walk objects, packs;
+    wt_ray_walk_begin(&objects, top);
+    for (uint32_t leaf; (leaf = WT_LANED(wt_any_leaf)(&objects, &segment)) != WT_NONE;) {
+        const wt_level_object *object = &level->objects.items[top->ids.items[leaf]];
+        if (!(ray->mask >> object->def.layer & 1))
+            continue;
+        wt_ray_walk_begin(&packs, &object->tree->boxes);
+        for (uint32_t pack; (pack = WT_LANED(wt_any_leaf)(&packs, &segment)) != WT_NONE;) {
+            wt_lanes shares;
+            if (WT_LANED(wt_cross_pack)(&object->tree->packs[pack], &segment, &shares))
+                return true;
+        }
+    }
+    return false;
+}
+
+WT_KERNEL void WT_LANED(cross_object)(const wt_mesh_tree *tree, uint32_t slot, const wt_ray_span *segment,
+                                      ray_crossings *found)
+{
+    wt_ray_walk walk;
+    wt_ray_walk_begin(&walk, &tree->boxes);
+    float entry;
+    for (uint32_t pack; (pack = WT_LANED(wt_near_leaf)(&walk, segment, found->limit, &entry)) != WT_NONE;) {
+        wt_lanes lanes = wt_splat(0);
+        uint32_t crossed = WT_LANED(wt_cross_pack)(&tree->packs[pack], segment, &lanes);
+        // No hit may come before its box, or rounding would let the order of the walk decide what is found.
+        float shares[WT_LANES];
+        wt_store(shares, wt_most(lanes, wt_splat(entry)));
+        for (; crossed; crossed &= crossed - 1) {
+            uint32_t lane = wt_lowest_bit(crossed);
+            offer_crossing(found,
+                           (ray_crossing){shares[lane], slot, tree->boxes.ids.items[pack * WT_LANES + lane]});
+        }
+    }
+}
+
+WT_KERNEL void WT_LANED(cross_objects)(const wits_level *level, const wits_ray *ray, ray_crossings *found)
+{
+    wt_ray_span segment = wt_ray_span_of(ray->from, ray->to);
+    const wt_box_tree *top = &level->trees->objects.boxes;
+    wt_ray_walk walk;
+    wt_ray_walk_begin(&walk, top);
+    float entry;
+    for (uint32_t leaf; (leaf = WT_LANED(wt_near_leaf)(&walk, &segment, found->limit, &entry)) != WT_NONE;) {
+        const wt_level_object *object = &level->objects.items[top->ids.items[leaf]];
+        if (ray->mask >> object->def.layer & 1)
+            WT_LANED(cross_object)(object->tree, top->ids.items[leaf], &segment, found);
+    }
+}
+
+// Without `found` it stops at the first, and says whether there was one.
+WT_KERNEL bool WT_LANED(cross_obstacles)(const wits_level *level, const wits_ray *ray, ray_crossings *found)
+{
+    wt_ray_span segment = wt_ray_span_of(ray->from, ray->to);
+    const wt_box_tree *top = &level->trees->obstacles.boxes;
+    wt_ray_walk walk;
+    wt_ray_walk_begin(&walk, top);
+    for (uint32_t leaf; (leaf = WT_LANED(wt_any_leaf)(&walk, &segment)) != WT_NONE;) {
+        const wt_obstacle *obstacle = &level->obstacles.items[top->ids.items[leaf]];
+        float share;
+        wits_vec3 normal;
+        if (!obstacle->def.enabled || !(ray->mask >> obstacle->def.layer & 1) ||
+            !wt_shape_cast(&obstacle->shape, ray->from, ray->to, &share, &normal))
+            continue;
+        if (!found)
+            return true;
+        offer_crossing(found, (ray_crossing){share, top->ids.items[leaf], WT_NONE});
+    }
+    return false;
+}
