@@ -49,7 +49,7 @@
 #define wt_sub WT_LANED(wt_sub)
 #define wt_mul WT_LANED(wt_mul)
 #define wt_div WT_LANED(wt_div)
-#define wt_root WT_LANED(wt_root)
+#define wt_root(a) WT_LANED(wt_root)(a)
 #define wt_least WT_LANED(wt_least) // a < b ? a : b
 #define wt_most WT_LANED(wt_most)   // a > b ? a : b
 #define wt_less WT_LANED(wt_less)

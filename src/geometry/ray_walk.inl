@@ -43,8 +43,8 @@ WT_KERNEL WT_FORCED uint32_t WT_LANED(wt_any_leaf)(wt_ray_walk *walk, const wt_r
 }
 
 /// The next leaf that the segment enters no later than `limit`, nearer ones first, or WT_NONE.
-WT_KERNEL WT_FORCED uint32_t WT_LANED(wt_near_leaf)(wt_ray_walk *walk, const wt_ray_span *segment, float limit,
-                                                    float *entry)
+WT_KERNEL WT_FORCED uint32_t WT_LANED(wt_near_leaf)(wt_ray_walk *walk, const wt_ray_span *segment,
+                                                    float limit, float *entry)
 {
     uint32_t waiting = walk->waiting;
     while (waiting) {
