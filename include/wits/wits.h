@@ -6,6 +6,7 @@
 #include <wits/bake.h>
 #include <wits/base.h>
 #include <wits/data.h>
+#include <wits/decide.h>
 #include <wits/draw.h>
 #include <wits/environment.h>
 #include <wits/event.h>

@@ -338,3 +338,8 @@ wits_status wits_data_load(const wits_services *services, const void *buffer, ui
     }
     return archive.status;
 }
+
+wt_env *wt_data_env(const wits_data *data)
+{
+    return data->env;
+}

@@ -42,3 +42,5 @@ wits_status wt_read_field(const wits_data *data, wits_node node, const wits_fiel
 void wt_data_archive(wt_archive *archive, wits_data *data);
 /// An empty document whose memory counts against `env`, which must outlive it. Null when memory ran out.
 wits_data *wt_data_create(wt_env *env);
+/// Where the document's memory comes from.
+wt_env *wt_data_env(const wits_data *data);

@@ -17,6 +17,7 @@ typedef enum wt_handle_kind {
     WT_HANDLE_GROUP,
     WT_HANDLE_ROUTE,
     WT_HANDLE_CAR,
+    WT_HANDLE_MIND,
 } wt_handle_kind;
 
 /// Start it as `{.kind = ...}`.

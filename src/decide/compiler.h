@@ -1,0 +1,63 @@
+// What the files that compile a behaviour share.
+#pragma once
+
+#include "decide/program.h"
+
+typedef struct wt_compiler {
+    wt_env *env;
+    const wt_vocabulary *vocabulary;
+    wt_library *library;
+    wt_program *program;
+    const wits_data *data;
+    wits_error *error;
+    uint32_t depth;
+    uint32_t at, peak; // the next free running word, and the most in use so far below the present node
+    uint32_t state;    // the name of the state that is being compiled
+    uint32_t chooser;  // the first word of the node that `time` and `done` refer to, or WT_NONE
+    bool hooks_banned;
+} wt_compiler;
+
+/// The keys of nodes, in the order of wt_node_type from 1, and then `use`.
+#define WT_NODE_KEYS                                                                                         \
+    "sequence|selector|reactive_sequence|reactive_selector|random_sequence|random_selector|parallel|invert|" \
+    "succeed|if|while|until|repeat|retry|timeout|cooldown|wait|set|add|machine|utility|choose|learn|use"
+
+/// A whole behaviour: its variables, and then its node.
+wits_status wt_compile_behavior(wt_compiler *compiler, wits_node behavior, uint32_t *index);
+/// A node of zero gives node 0. `other_keys` are the caller's, and may be null.
+wits_status wt_compile_node(wt_compiler *compiler, wits_node source, const char *other_keys, uint32_t *index);
+/// A machine, or one of the nodes that choose, whose `type` and `at` are set.
+wits_status wt_compile_chooser(wt_compiler *compiler, wits_node map, wits_node value, wt_node *node);
+/// Sets a state's names, and makes it the present one.
+wits_status wt_compile_state_name(wt_compiler *compiler, wits_node source, const char *name, wt_node *state);
+/// An action of the vocabulary's or the game's. `value` has its arguments, and may be zero.
+wits_status wt_compile_action(wt_compiler *compiler, const char *name, wits_node value, wt_node *node);
+wits_status wt_compile_assignments(wt_compiler *compiler, wits_node map, wt_node *node);
+wits_status wt_compile_variables(wt_compiler *compiler, wits_node behavior);
+
+/// A node of zero leaves `*term` as it was.
+wits_status wt_compile_formula(wt_compiler *compiler, wits_node source, uint32_t *term);
+/// The same, refusing a plain number that is out of range. A tuning that stands alone takes on the range.
+wits_status wt_compile_number(wt_compiler *compiler, wits_node source, float min, float max, uint32_t *term);
+wits_status wt_compile_place(wt_compiler *compiler, wits_node source, uint32_t *term);
+
+wits_status wt_add_term(wt_compiler *compiler, wt_term term, uint32_t *index);
+wits_status wt_add_node(wt_compiler *compiler, const wt_node *node, uint32_t *index);
+/// Gives the node `count` links, to be filled in.
+wits_status wt_add_links(wt_compiler *compiler, wt_node *node, uint32_t count);
+/// Joins two texts into one of the program's names, cut short if need be.
+wits_status wt_add_reason(wt_compiler *compiler, const char *start, const char *rest, uint32_t *name);
+void wt_take_words(wt_compiler *compiler, uint32_t count);
+
+const wt_verb *wt_find_verb(const wt_vocabulary *vocabulary, const char *name);
+/// An index, or WT_NONE.
+uint32_t wt_find_fact(const wt_vocabulary *vocabulary, const char *name);
+uint32_t wt_find_hook(const wt_hooks *hooks, const char *name, bool is_action);
+/// Whether formulas give the name a meaning of their own, as they do `and`, `time` and `min`.
+bool wt_formula_keyword(const char *name);
+/// Whether a formula would read the text as one name.
+bool wt_plain_name(const char *text);
+/// The variable for one axis of a point, or null.
+const wt_variable *wt_find_axis(const wt_program *program, const char *point, uint32_t axis);
+void wt_suggest_values(const wt_compiler *compiler, wt_suggestion *suggestion);
+void wt_suggest_actions(const wt_compiler *compiler, wt_suggestion *suggestion);

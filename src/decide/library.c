@@ -1,0 +1,280 @@
+// The behaviours of a document, compiled together.
+#include "decide/compiler.h"
+
+#include "base/sort.h"
+
+#define LIBRARY_MAX_HOOKS 65535
+
+wits_status wt_hooks_add(wt_env *env, wt_hooks *hooks, const char *name, bool is_action, uint32_t *index,
+                         wits_error *error)
+{
+    *index = wt_names_find(&hooks->names, name);
+    if (*index != WT_NONE) {
+        WT_REQUIRE(error, hooks->list.items[*index].is_action == is_action,
+                   "\"%s\" cannot be both a condition and an action", name);
+        return WITS_OK;
+    }
+    WT_REQUIRE(error,
+               wt_plain_name(name) && !wt_formula_keyword(name) &&
+                   wt_choice_find(WT_NODE_KEYS "|name|do", name) == WT_NONE,
+               "\"%.100s\" cannot name a condition or an action: use letters, digits and _, and no word that "
+               "behaviours use",
+               name);
+    if (hooks->list.count == LIBRARY_MAX_HOOKS)
+        return wt_fail(error, WITS_OVER_LIMIT, "there are over %d conditions and actions", LIBRARY_MAX_HOOKS);
+    if (!wt_array_reserve(env, &hooks->list, hooks->list.count + 1))
+        return wt_out_of_memory(error);
+    WT_TRY(wt_names_add(env, &hooks->names, name, index, error));
+    hooks->list.items[hooks->list.count++] = (wt_hook){.is_action = is_action};
+    return WITS_OK;
+}
+
+void wt_hooks_free(wt_env *env, wt_hooks *hooks)
+{
+    wt_names_free(env, &hooks->names);
+    wt_array_free(env, &hooks->list);
+}
+
+void wt_library_destroy(wt_env *env, wt_library *library)
+{
+    if (!library)
+        return;
+    for (uint32_t i = 0; i < library->programs.count; i++) {
+        wt_program *program = &library->programs.items[i];
+        wt_array_free(env, &program->nodes);
+        wt_array_free(env, &program->terms);
+        wt_array_free(env, &program->transitions);
+        wt_array_free(env, &program->links);
+        wt_array_free(env, &program->variables);
+        wt_array_free(env, &program->tuning);
+        wt_names_free(env, &program->names);
+        wt_names_free(env, &program->variable_names);
+    }
+    wt_array_free(env, &library->programs);
+    wt_array_free(env, &library->team_initials);
+    wt_names_free(env, &library->names);
+    wt_names_free(env, &library->team_keys);
+    wt_hooks_free(env, &library->hooks);
+    wits_data_destroy(library->data);
+    wt_free(env, library);
+}
+
+static const char *hook_list_key(bool is_action)
+{
+    return is_action ? "actions" : "conditions";
+}
+
+static wits_status declare_hooks(wt_env *env, wt_library *library, bool is_action, wits_error *error)
+{
+    const wits_data *data = library->data;
+    wits_node list = wits_data_find(data, WITS_ROOT, hook_list_key(is_action));
+    WT_TRY(wt_expect_kind(data, list, WITS_NODE_LIST, error));
+    WT_EACH_CHILD (child, data, list) {
+        const char *name = "";
+        uint32_t index;
+        WT_TRY(wt_read_name(data, child, &name, error));
+        WT_TRY(wt_at_node(data, child, wt_hooks_add(env, &library->hooks, name, is_action, &index, error),
+                          error));
+    }
+    return WITS_OK;
+}
+
+// Its uses may have narrowed a tuning's range since it was declared.
+static wits_status check_default_tuning(const wt_compiler *compiler)
+{
+    const wt_program *program = compiler->program;
+    wits_node tuning = wits_data_find(compiler->data, program->source, "tuning");
+    for (uint32_t i = 0; i < program->variables.count; i++) {
+        const wt_variable *variable = &program->variables.items[i];
+        const char *name = wt_names_text(&program->variable_names, i);
+        wits_node entry = wits_data_find(compiler->data, tuning, name);
+        if (variable->initial < variable->min || variable->initial > variable->max)
+            return wt_fail_at(compiler->data, entry ? entry : program->source, compiler->error,
+                              "%s is %g; it must be from %g to %g", name, variable->initial, variable->min,
+                              variable->max);
+    }
+    return WITS_OK;
+}
+
+static wits_status compile_program(wt_compiler compiler, wt_program *program)
+{
+    uint32_t zero;
+    compiler.program = program;
+    compiler.at = compiler.peak = WT_ROOT_WORDS;
+    compiler.chooser = WT_NONE;
+    WT_TRY(wt_add_term(&compiler, (wt_term){0}, &zero));
+    WT_TRY(wt_add_node(&compiler, &(wt_node){0}, &zero));
+    WT_TRY(wt_add_reason(&compiler, "", "", &zero));
+    WT_TRY(wt_compile_behavior(&compiler, program->source, &program->root));
+    program->words = program->kept_words + compiler.peak;
+    return check_default_tuning(&compiler);
+}
+
+static wits_status list_programs(wt_env *env, wt_library *library, wits_error *error)
+{
+    const wits_data *data = library->data;
+    wits_node behaviors = wits_data_find(data, WITS_ROOT, "behaviors");
+    WT_EACH_CHILD (behavior, data, behaviors) {
+        const char *name = wits_data_key(data, behavior);
+        uint32_t index;
+        WT_TRY(wt_at_node(data, behavior, wt_names_add(env, &library->names, name, &index, error), error));
+        if (index < library->programs.count || !*name)
+            return wt_fail_at(data, behavior, error, "each behaviour needs a name of its own");
+        if (!wt_array_push(env, &library->programs, (wt_program){.source = behavior}))
+            return wt_out_of_memory(error);
+    }
+    return WITS_OK;
+}
+
+static wits_status compile_library(wt_env *env, const wt_vocabulary *vocabulary, wt_library *library,
+                                   wits_error *error)
+{
+    WT_TRY(declare_hooks(env, library, false, error));
+    WT_TRY(declare_hooks(env, library, true, error));
+    WT_TRY(list_programs(env, library, error));
+    wt_compiler compiler = {
+        .env = env, .vocabulary = vocabulary, .library = library, .data = library->data, .error = error};
+    for (uint32_t i = 0; i < library->programs.count; i++) {
+        WT_TRY(compile_program(compiler, &library->programs.items[i]));
+        if (i < library->own_count)
+            library->stamp = wt_scramble(library->stamp + library->programs.items[i].stamp);
+    }
+    return WITS_OK;
+}
+
+static wits_status copy_entry(wits_data *copy, const wits_data *data, const char *key, wits_node_kind kind,
+                              wits_node *entry, wits_error *error)
+{
+    wits_node given = wits_data_find(data, WITS_ROOT, key);
+    WT_TRY(wt_expect_kind(data, given, kind, error));
+    *entry = given ? wits_data_add_copy(copy, WITS_ROOT, key, data, given)
+                   : (kind == WITS_NODE_MAP ? wits_data_add_map : wits_data_add_list)(copy, WITS_ROOT, key);
+    return wits_data_status(copy, error);
+}
+
+static wits_status gather_document(wt_library *library, const wt_vocabulary *vocabulary,
+                                   const wt_hooks *bound, const wits_data *data, wits_error *error)
+{
+    wits_node behaviors, lists[2];
+    WT_TRY(copy_entry(library->data, data, "behaviors", WITS_NODE_MAP, &behaviors, error));
+    WT_TRY(copy_entry(library->data, data, hook_list_key(false), WITS_NODE_LIST, &lists[0], error));
+    WT_TRY(copy_entry(library->data, data, hook_list_key(true), WITS_NODE_LIST, &lists[1], error));
+    for (uint32_t i = 0; i < bound->list.count; i++)
+        wits_data_add_text(library->data, lists[bound->list.items[i].is_action], NULL,
+                           wt_names_text(&bound->names, i));
+    library->own_count = wits_data_count(library->data, behaviors);
+    WT_TRY(wits_data_status(library->data, error));
+    return vocabulary->add_ready ? vocabulary->add_ready(library->data, behaviors, error) : WITS_OK;
+}
+
+static wt_library *new_library(wt_env *env)
+{
+    wt_library *library = WT_NEW(env, wt_library, 1);
+    if (!library || (library->data = wt_data_create(env)) != NULL)
+        return library;
+    wt_free(env, library);
+    return NULL;
+}
+
+wits_status wt_library_read(wt_env *env, const wt_vocabulary *vocabulary, const wt_hooks *bound,
+                            const wits_data *data, wt_library **library, wits_error *error)
+{
+    wt_library *made = new_library(env);
+    if (!made)
+        return wt_out_of_memory(error);
+    wits_status status = gather_document(made, vocabulary, bound, data, error);
+    if (status == WITS_OK)
+        status = compile_library(env, vocabulary, made, error);
+    if (status != WITS_OK) {
+        wt_library_destroy(env, made);
+        return status;
+    }
+    wt_library_bind(made, bound);
+    *library = made;
+    return WITS_OK;
+}
+
+void wt_library_archive(wt_archive *archive, wt_env *env, const wt_vocabulary *vocabulary,
+                        wt_library **library)
+{
+    wt_library *stored = wt_loading(archive) ? new_library(env) : *library;
+    if (!wt_archive_allocated(archive, stored != NULL) && !stored)
+        return;
+    wt_archive_int(archive, &stored->own_count);
+    wt_data_archive(archive, stored->data);
+    if (!wt_loading(archive))
+        return;
+    if (wt_archive_ok(archive)) {
+        wits_status status = compile_library(env, vocabulary, stored, NULL);
+        wt_archive_allocated(archive, status != WITS_OUT_OF_MEMORY);
+        wt_archive_check(archive, status == WITS_OK && stored->own_count <= stored->programs.count,
+                         "a behaviour");
+    }
+    wt_library_destroy(env, wt_archive_ok(archive) ? *library : stored);
+    if (wt_archive_ok(archive))
+        *library = stored;
+}
+
+static bool program_calls_back(const wt_program *program, const wt_hook *hooks)
+{
+    for (uint32_t i = 0; i < program->nodes.count; i++) {
+        if (program->nodes.items[i].type == WT_DO_HOOK && hooks[program->nodes.items[i].hook].action)
+            return true;
+    }
+    for (uint32_t i = 0; i < program->terms.count; i++) {
+        if (program->terms.items[i].op == WT_TERM_HOOK && hooks[program->terms.items[i].hook].condition)
+            return true;
+    }
+    return false;
+}
+
+void wt_library_bind(wt_library *library, const wt_hooks *bound)
+{
+    for (uint32_t i = 0; i < bound->list.count; i++) {
+        uint32_t hook =
+            wt_find_hook(&library->hooks, wt_names_text(&bound->names, i), bound->list.items[i].is_action);
+        if (hook != WT_NONE)
+            library->hooks.list.items[hook] = bound->list.items[i];
+    }
+    for (uint32_t i = 0; i < library->programs.count; i++)
+        library->programs.items[i].calls_back =
+            program_calls_back(&library->programs.items[i], library->hooks.list.items);
+}
+
+static void mark_reachable(const wt_program *program, const wt_node *machine, bool *reached)
+{
+    uint16_t open[WT_MAX_STATES] = {(uint16_t)machine->index};
+    reached[machine->index] = true;
+    for (uint32_t count = 1; count > 0;) {
+        const wt_node *state = wt_child(program, machine, open[--count]);
+        for (uint32_t i = 0; i < state->transition_count; i++) {
+            const wt_transition *transition = &program->transitions.items[state->first_transition + i];
+            if (transition->move <= WT_MOVE_PUSH && !reached[transition->to]) {
+                reached[transition->to] = true;
+                open[count++] = (uint16_t)transition->to;
+            }
+        }
+    }
+}
+
+void wt_library_check(const wt_library *library, wits_error *problems, uint32_t capacity, uint32_t *count)
+{
+    for (uint32_t p = 0; p < library->own_count; p++) {
+        const wt_program *program = &library->programs.items[p];
+        for (const wt_node *node = program->nodes.items; node < program->nodes.items + program->nodes.count;
+             node++) {
+            if (node->type != WT_DO_MACHINE)
+                continue;
+            bool reached[WT_MAX_STATES] = {false};
+            mark_reachable(program, node, reached);
+            for (uint32_t i = 0; i < node->count; i++) {
+                const wt_node *state = wt_child(program, node, i);
+                if (!reached[i] && (*count)++ < capacity)
+                    (void)wt_fail_at(library->data, state->source, &problems[*count - 1],
+                                     "the state \"%s\" of \"%s\" can never be reached",
+                                     wt_program_text(program, state->name),
+                                     wt_names_text(&library->names, p));
+            }
+        }
+    }
+}

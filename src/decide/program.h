@@ -1,0 +1,288 @@
+// Behaviours as they are compiled, and the vocabulary of conditions and actions that they are written in.
+//
+// A mind's memory is 32-bit words. First come those that are kept: the blackboard, cooldowns and the game's
+// actions. Then come those of the running nodes, where children that never run together share their words.
+// Times in it are milliseconds that wrap round. Nothing trusts a word to be in range, so any memory is safe.
+#pragma once
+
+#include "base/data.h"
+#include "base/math.h"
+
+#include <wits/decide.h>
+
+typedef struct wt_tick wt_tick;
+
+/// No value is larger, so that no product of two overflows.
+#define WT_LARGEST_VALUE 1e18f
+/// The distance to a place that is not known.
+#define WT_FAR_AWAY 1e9f
+#define WT_MAX_PARAMETERS 8
+/// In one machine, or among the options of one node.
+#define WT_MAX_STATES 1000
+
+// The vocabulary. Each list ends with a zeroed entry.
+
+typedef struct wt_fact {
+    const char *name;
+    float (*read)(wt_tick *tick, uint32_t choice); // `choice` is WT_NONE where none is given
+    const char *choices;                           // as in `heard(gunshot)`; null if it takes none
+} wt_fact;
+
+typedef enum wt_parameter_kind {
+    WT_PARAMETER_NUMBER,  // worked out at each update
+    WT_PARAMETER_FORMULA, // worked out by the action, as often as it likes
+    WT_PARAMETER_PLACE,   // found by the action, with wt_locate
+    WT_PARAMETER_CHOICE,
+    WT_PARAMETER_NAME,
+} wt_parameter_kind;
+
+typedef struct wt_parameter {
+    const char *name;
+    wt_parameter_kind kind;
+    float initial, min, max; // the default of a place or a choice is its index
+    const char *choices;
+} wt_parameter;
+
+typedef union wt_argument {
+    float number;
+    uint32_t index; // of a choice; of the term of a formula or a place; or of a name in the program
+} wt_argument;
+
+/// One update of an action.
+typedef struct wt_act {
+    bool fresh;
+    uint32_t id;     // tells it from the program's other actions; never zero
+    uint32_t *words; // its own, zeroed when it is fresh
+    wt_argument arguments[WT_MAX_PARAMETERS];
+} wt_act;
+
+typedef struct wt_verb {
+    const char *name;
+    wits_outcome (*run)(wt_tick *tick, const wt_act *act);
+    void (*end)(wt_tick *tick, uint32_t id); // when it has finished or is halted; may be null
+    uint32_t words;
+    wt_parameter parameters[WT_MAX_PARAMETERS]; // a lone value, as in `{go: home}`, is the first
+} wt_verb;
+
+typedef struct wt_vocabulary {
+    const wt_fact *facts;
+    const wt_verb *const *verbs; // lists of them, up to a null
+    const char *places;          // "self|..."
+    bool (*locate)(wt_tick *tick, uint32_t place, wits_vec3 *point);
+    /// Adds the behaviours that need no defining to a map, but for those that it has. May be null.
+    wits_status (*add_ready)(wits_data *data, wits_node behaviors, wits_error *error);
+} wt_vocabulary;
+
+// Programs
+
+typedef enum wt_operator {
+    WT_TERM_NUMBER,
+    WT_TERM_TUNING, // `a` is its index, in these three
+    WT_TERM_BOARD,
+    WT_TERM_TEAM,
+    WT_TERM_FACT,    // `a` of the vocabulary, with the choice `b`
+    WT_TERM_HOOK,    // the game's condition `hook`, with arguments
+    WT_TERM_TIME,    // since the time in the running word `a`
+    WT_TERM_OUTCOME, // whether the running word `a` has any of the bits `b`
+    WT_TERM_PLACE,   // `a` of the vocabulary
+    WT_TERM_POINT,
+    WT_TERM_DISTANCE,
+    WT_TERM_NOT,
+    WT_TERM_AND,
+    WT_TERM_OR,
+    // The rest are functions of the terms `a`, `b` and `c`.
+    WT_TERM_LESS,
+    WT_TERM_AT_MOST,
+    WT_TERM_MORE,
+    WT_TERM_AT_LEAST,
+    WT_TERM_EQUAL,
+    WT_TERM_UNEQUAL,
+    WT_TERM_ADD,
+    WT_TERM_SUBTRACT,
+    WT_TERM_MULTIPLY,
+    WT_TERM_DIVIDE,
+    WT_TERM_RANDOM,
+    WT_TERM_CHANCE,
+    WT_TERM_NORMAL,
+    WT_TERM_ABS,
+    WT_TERM_MIN,
+    WT_TERM_MAX,
+    WT_TERM_CLAMP,
+    WT_TERM_POWER,
+    WT_TERM_RAMP,
+    WT_TERM_SMOOTH,
+    WT_TERM_LOGISTIC,
+    WT_TERM_BELL,
+} wt_operator;
+
+/// A piece of a formula. Term 0 is the number zero, and stands for what is left out.
+typedef struct wt_term {
+    uint16_t op, hook;
+    uint32_t a, b, c;
+    float number;
+} wt_term;
+
+typedef enum wt_node_type {
+    WT_DO_NOTHING, // node 0: it runs for ever
+    WT_DO_SEQUENCE,
+    WT_DO_SELECTOR,
+    WT_DO_REACTIVE_SEQUENCE,
+    WT_DO_REACTIVE_SELECTOR,
+    WT_DO_RANDOM_SEQUENCE,
+    WT_DO_RANDOM_SELECTOR,
+    WT_DO_PARALLEL,
+    WT_DO_INVERT,
+    WT_DO_SUCCEED,
+    WT_DO_IF,
+    WT_DO_WHILE,
+    WT_DO_UNTIL,
+    WT_DO_REPEAT,
+    WT_DO_RETRY,
+    WT_DO_TIMEOUT,
+    WT_DO_COOLDOWN,
+    WT_DO_WAIT,
+    WT_DO_SET,
+    WT_DO_ADD,
+    WT_DO_MACHINE,
+    WT_DO_UTILITY,
+    WT_DO_CHOOSE,
+    WT_DO_LEARN,
+    WT_DO_STATE, // a child of the four above, or any node that was given a name
+    WT_DO_VERB,
+    WT_DO_HOOK,
+} wt_node_type;
+
+/// The running words of a machine, and of the three nodes that choose. A machine's stack follows them.
+enum {
+    WT_WORD_CHOSEN,
+    WT_WORD_SINCE,
+    WT_WORD_OUTCOME, // of the chosen state's `do`
+    WT_WORD_EXTRA,   // the depth of the stack; when to choose again; or two words of the opponent
+};
+
+/// The running words of a mind as a whole.
+enum {
+    WT_WORD_STARTED,
+    WT_WORD_BORN,
+    WT_ROOT_WORDS,
+};
+
+typedef struct wt_node {
+    wt_node_type type;
+    uint32_t at;           // its first running word
+    uint32_t first, count; // in `links`: children, or the arguments of an action, or pairs of key and value
+    uint32_t body;         // `do`
+    uint32_t term;         // its condition, count, seconds, score, inertia or reward
+    uint32_t name, other;  // a state's name and that of the state round it; a condition's text and its denial
+    uint32_t first_transition, transition_count;
+    uint32_t enter, exit;
+    uint32_t index; // a kept word; the start of a machine; how many of a parallel must succeed
+    uint32_t hook;
+    uint32_t spare_words;    // after WT_WORD_EXTRA: the room on the stack of a machine
+    uint32_t every, explore; // terms
+    const wt_verb *verb;
+    wits_node source;
+} wt_node;
+
+typedef enum wt_move {
+    WT_MOVE_TO,
+    WT_MOVE_PUSH,
+    WT_MOVE_POP,
+    WT_MOVE_FINISH,
+} wt_move;
+
+/// Those from any state are copied into each state that they apply to, before its own.
+typedef struct wt_transition {
+    uint32_t term;
+    wt_move move;
+    uint32_t to; // a child of the machine, or an outcome
+    uint32_t why;
+    wits_node source;
+    bool shared; // it came from `any`
+} wt_transition;
+
+/// What a name in a formula stands for.
+typedef struct wt_variable {
+    wt_operator op; // WT_TERM_TUNING, WT_TERM_BOARD or WT_TERM_TEAM
+    uint32_t index;
+    float initial, min, max;
+} wt_variable;
+
+typedef struct wt_program {
+    WT_ARRAY(wt_node) nodes;
+    WT_ARRAY(wt_term) terms;
+    WT_ARRAY(wt_transition) transitions;
+    wt_indices links;
+    wt_names names; // of states, and reasons; name 0 is ""
+    wt_names variable_names;
+    WT_ARRAY(wt_variable) variables;
+    WT_ARRAY(float) tuning; // the defaults
+    uint32_t root;
+    uint32_t kept_words, words;
+    wits_node source;
+    uint64_t stamp;  // of what it was compiled from
+    bool calls_back; // it uses a name that has a callback
+} wt_program;
+
+/// A condition or an action of the game's.
+typedef struct wt_hook {
+    wits_condition *condition;
+    wits_action *action;
+    void *context;
+    bool is_action;
+} wt_hook;
+
+typedef struct wt_hooks {
+    wt_names names;
+    WT_ARRAY(wt_hook) list;
+} wt_hooks;
+
+/// All the behaviours of one document.
+typedef struct wt_library {
+    wits_data *data; // its own copy, which compiles to the same again
+    wt_names names;
+    WT_ARRAY(wt_program) programs;
+    uint32_t own_count; // the first so many came from the document, and the rest are ready ones
+    wt_hooks hooks;
+    wt_names team_keys;
+    WT_ARRAY(float) team_initials;
+    uint64_t stamp; // of its own programs; zero if there are none
+} wt_library;
+
+/// `data` may be null. The names in `bound` need no declaring.
+wits_status wt_library_read(wt_env *env, const wt_vocabulary *vocabulary, const wt_hooks *bound,
+                            const wits_data *data, wt_library **library, wits_error *error);
+/// Loading replaces `*library`, unless it fails.
+void wt_library_archive(wt_archive *archive, wt_env *env, const wt_vocabulary *vocabulary,
+                        wt_library **library);
+void wt_library_destroy(wt_env *env, wt_library *library);
+/// Gives its hooks the callbacks of the same names.
+void wt_library_bind(wt_library *library, const wt_hooks *bound);
+/// Adds the states that cannot be reached to `problems`, after the `*count` that are there.
+void wt_library_check(const wt_library *library, wits_error *problems, uint32_t capacity, uint32_t *count);
+wits_status wt_library_graph(const wt_library *library, const char *behavior, char *text, uint64_t capacity,
+                             uint64_t *size, wits_error *error);
+
+/// Finds the hook, or adds it. It hides the vocabulary's word of the same name.
+wits_status wt_hooks_add(wt_env *env, wt_hooks *hooks, const char *name, bool is_action, uint32_t *index,
+                         wits_error *error);
+void wt_hooks_free(wt_env *env, wt_hooks *hooks);
+
+/// Fills `values` with the program's tuning as changed by a map, which may be zero.
+wits_status wt_program_tune(const wt_program *program, const wits_data *data, wits_node map, float *values,
+                            wits_error *error);
+/// The name of the state that is called `name`, or a failure with a suggestion.
+wits_status wt_program_state(const wt_program *program, const char *name, uint32_t *state, wits_error *error);
+
+/// Reads digits with a point and an exponent, whatever the locale. Returns how many bytes that took.
+uint32_t wt_scan_number(const char *text, double *number);
+
+static inline const char *wt_program_text(const wt_program *program, uint32_t name)
+{
+    return wt_names_text(&program->names, name);
+}
+
+static inline const wt_node *wt_child(const wt_program *program, const wt_node *node, uint32_t index)
+{
+    return &program->nodes.items[program->links.items[node->first + index]];
+}

@@ -1,0 +1,233 @@
+// Working out formulas, and running actions.
+#include "decide/run.h"
+
+// From 0 at `from` to 1 at `to`, either of which may be the greater.
+static float curve_ramp(float x, float from, float to)
+{
+    return from == to ? (float)(x >= to) : wt_clamp((x - from) / (to - from), 0, 1);
+}
+
+static float apply_function(wt_tick *tick, wt_operator op, float a, float b, float c)
+{
+    switch (op) {
+    case WT_TERM_RANDOM:
+        return wits_random_float(&tick->mind->random, a, b);
+    case WT_TERM_CHANCE:
+        return (float)wits_random_chance(&tick->mind->random, a);
+    case WT_TERM_NORMAL:
+        return wits_random_normal(&tick->mind->random, a, b);
+    case WT_TERM_ABS:
+        return fabsf(a);
+    case WT_TERM_MIN:
+        return wt_min(a, b);
+    case WT_TERM_MAX:
+        return wt_max(a, b);
+    case WT_TERM_CLAMP:
+        return wt_clamp(a, b, c);
+    case WT_TERM_POWER:
+        return a > 0 ? (float)wt_exp(wt_min((float)(b * wt_log(a)), 50)) : 0;
+    case WT_TERM_RAMP:
+        return curve_ramp(a, b, c);
+    case WT_TERM_SMOOTH:
+        return wt_square(curve_ramp(a, b, c)) * (3 - 2 * curve_ramp(a, b, c));
+    case WT_TERM_LOGISTIC:
+        return (float)(1 / (1 + wt_exp(((double)b - a) * c)));
+    default:
+        return c == 0 ? (float)(a == b) : (float)wt_exp(-0.5 * wt_square(wt_tame((a - b) / c)));
+    }
+}
+
+static float apply_operator(wt_tick *tick, const wt_term *term)
+{
+    float a = wt_evaluate(tick, term->a);
+    float b = wt_evaluate(tick, term->b);
+    switch (term->op) {
+    case WT_TERM_LESS:
+        return a < b;
+    case WT_TERM_AT_MOST:
+        return a <= b;
+    case WT_TERM_MORE:
+        return a > b;
+    case WT_TERM_AT_LEAST:
+        return a >= b;
+    case WT_TERM_EQUAL:
+        return a == b;
+    case WT_TERM_UNEQUAL:
+        return a != b;
+    case WT_TERM_ADD:
+        return wt_tame(a + b);
+    case WT_TERM_SUBTRACT:
+        return wt_tame(a - b);
+    case WT_TERM_MULTIPLY:
+        return wt_tame(a * b);
+    case WT_TERM_DIVIDE:
+        return b == 0 ? 0 : wt_tame(a / b);
+    default:
+        return wt_tame(apply_function(tick, (wt_operator)term->op, a, b, wt_evaluate(tick, term->c)));
+    }
+}
+
+static wits_call prepare_call(wt_tick *tick, const uint32_t *terms, wits_moment moment)
+{
+    wits_call call = {.size = sizeof call, .moment = moment};
+    for (uint32_t i = 0; i < WT_COUNT(call.arguments) && moment != WITS_HALT; i++)
+        call.arguments[i] = wt_evaluate(tick, terms[i]);
+    tick->minds->host->identify(tick, &call);
+    return call;
+}
+
+static float ask_game(wt_tick *tick, const wt_term *term)
+{
+    wits_call call = prepare_call(tick, (uint32_t[]){term->a, term->b, term->c}, WITS_START);
+    const wt_hook *hook = &tick->minds->library->hooks.list.items[term->hook];
+    float value = hook->condition ? hook->condition(hook->context, &call) : 0;
+    wt_tick_point(tick);
+    return isnan(value) ? 0 : wt_tame(value);
+}
+
+bool wt_locate(wt_tick *tick, uint32_t term, wits_vec3 *point)
+{
+    const wt_term *place = &tick->program->terms.items[term];
+    if (place->op == WT_TERM_PLACE)
+        return tick->minds->host->vocabulary->locate(tick, place->a, point);
+    point->x = wt_clamp(wt_evaluate(tick, place->a), -WT_MAX_COORDINATE, WT_MAX_COORDINATE);
+    point->y = wt_clamp(wt_evaluate(tick, place->b), -WT_MAX_COORDINATE, WT_MAX_COORDINATE);
+    point->z = wt_clamp(wt_evaluate(tick, place->c), -WT_MAX_COORDINATE, WT_MAX_COORDINATE);
+    return true;
+}
+
+static float distance_between_places(wt_tick *tick, const wt_term *term)
+{
+    wits_vec3 a, b;
+    return wt_locate(tick, term->a, &a) && wt_locate(tick, term->b, &b) ? wt_distance3(a, b) : WT_FAR_AWAY;
+}
+
+float wt_work_out(wt_tick *tick, const wt_term *term)
+{
+    switch (term->op) {
+    case WT_TERM_BOARD:
+        return wt_word_value(tick->kept[term->a]);
+    case WT_TERM_TEAM:
+        return wt_tame(tick->minds->team_values.items[term->a * WT_MIND_TEAMS + tick->mind->team]);
+    case WT_TERM_FACT:
+        return tick->minds->host->vocabulary->facts[term->a].read(tick, term->b);
+    case WT_TERM_HOOK:
+        return ask_game(tick, term);
+    case WT_TERM_TIME:
+        return wt_seconds_since(tick, tick->running[term->a]);
+    case WT_TERM_OUTCOME:
+        return (tick->running[term->a] & term->b) != 0;
+    case WT_TERM_DISTANCE:
+        return distance_between_places(tick, term);
+    case WT_TERM_NOT:
+        return wt_evaluate(tick, term->a) == 0;
+    case WT_TERM_AND:
+        return wt_evaluate(tick, term->a) != 0 && wt_evaluate(tick, term->b) != 0;
+    case WT_TERM_OR:
+        return wt_evaluate(tick, term->a) != 0 || wt_evaluate(tick, term->b) != 0;
+    default:
+        return apply_operator(tick, term);
+    }
+}
+
+static void assign_variable(wt_tick *tick, const wt_variable *variable, float value, bool adding)
+{
+    if (variable->op == WT_TERM_TEAM) {
+        wt_leave_note(tick, (wt_note){.kind = adding ? WT_NOTE_ADD : WT_NOTE_SET,
+                                      .index = variable->index * WT_MIND_TEAMS + tick->mind->team,
+                                      .amount = value});
+        return;
+    }
+    uint32_t *word = &tick->kept[variable->index];
+    *word = wt_value_word(adding ? wt_tame(wt_word_value(*word) + value) : value);
+}
+
+wits_outcome wt_run_assignments(wt_tick *tick, const wt_node *node)
+{
+    const wt_program *program = tick->program;
+    bool adding = node->type == WT_DO_ADD;
+    for (uint32_t link = node->first; link < node->first + node->count; link += 2) {
+        const wt_variable *variable = &program->variables.items[program->links.items[link]];
+        uint32_t term = program->links.items[link + 1];
+        wt_operator op = (wt_operator)program->terms.items[term].op;
+        wits_vec3 point;
+        if (op != WT_TERM_PLACE && op != WT_TERM_POINT) {
+            assign_variable(tick, variable, wt_evaluate(tick, term), adding);
+        } else if (wt_locate(tick, term, &point)) {
+            assign_variable(tick, variable, point.x, adding);
+            assign_variable(tick, variable + 1, point.y, adding);
+            assign_variable(tick, variable + 2, point.z, adding);
+        } else {
+            return WITS_FAILURE;
+        }
+    }
+    return WITS_SUCCESS;
+}
+
+wits_outcome wt_run_verb(wt_tick *tick, const wt_node *node, bool fresh)
+{
+    const wt_verb *verb = node->verb;
+    wt_act act;
+    for (uint32_t i = 0; i < node->count; i++) {
+        const wt_parameter *parameter = &verb->parameters[i];
+        uint32_t link = tick->program->links.items[node->first + i];
+        if (parameter->kind == WT_PARAMETER_NUMBER)
+            act.arguments[i].number = wt_clamp(wt_evaluate(tick, link), parameter->min, parameter->max);
+        else
+            act.arguments[i].index = link;
+    }
+    act.fresh = fresh;
+    act.id = (uint32_t)(node - tick->program->nodes.items);
+    act.words = wt_words(tick, node);
+    if (fresh) {
+        memset(act.words, 0, verb->words * sizeof(uint32_t));
+        wt_announce_state(tick);
+    }
+    wits_outcome outcome = verb->run(tick, &act);
+    if (outcome != WITS_RUNNING && verb->end)
+        verb->end(tick, act.id);
+    return outcome;
+}
+
+static wits_outcome await_report(wt_tick *tick, const wt_node *node, const wits_call *call)
+{
+    uint32_t *word = &tick->kept[node->index];
+    if (call->moment == WITS_UPDATE) {
+        if (*word == WT_AWAITED)
+            return WITS_RUNNING;
+        wits_outcome outcome = *word == WITS_SUCCESS ? WITS_SUCCESS : WITS_FAILURE;
+        *word = 0;
+        return outcome;
+    }
+    bool starting = call->moment == WITS_START;
+    // What an `enter` or an `exit` starts is only announced: nothing waits for it.
+    if (starting || (*word == WT_AWAITED && !tick->passing))
+        wt_leave_note(tick,
+                      (wt_note){.index = starting ? WITS_EVENT_ACTION_STARTED : WITS_EVENT_ACTION_HALTED,
+                                .name = wt_names_text(&tick->minds->library->hooks.names, node->hook),
+                                .why = starting ? NULL : tick->why,
+                                .amount = call->arguments[0],
+                                .via = {call->arguments[0], call->arguments[1], call->arguments[2]}});
+    *word = starting ? WT_AWAITED : 0;
+    return WITS_RUNNING;
+}
+
+wits_outcome wt_run_hook(wt_tick *tick, const wt_node *node, wits_moment moment)
+{
+    wits_call call = prepare_call(tick, &tick->program->links.items[node->first], moment);
+    const wt_hook *hook = &tick->minds->library->hooks.list.items[node->hook];
+    if (moment == WITS_START) {
+        *wt_words(tick, node) = tick->now;
+        wt_announce_state(tick);
+    }
+    if (!hook->action)
+        return await_report(tick, node, &call);
+    if (moment == WITS_HALT && !tick->passing)
+        wt_leave_note(tick, (wt_note){.index = WITS_EVENT_ACTION_HALTED,
+                                      .name = wt_names_text(&tick->minds->library->hooks.names, node->hook),
+                                      .why = tick->why});
+    call.seconds = wt_seconds_since(tick, *wt_words(tick, node));
+    wits_outcome outcome = hook->action(hook->context, &call);
+    wt_tick_point(tick);
+    return outcome == WITS_RUNNING || outcome == WITS_SUCCESS ? outcome : WITS_FAILURE;
+}

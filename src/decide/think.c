@@ -1,0 +1,168 @@
+// A step of all the minds, and the notes that it leaves.
+#include "decide/run.h"
+
+#include "base/sort.h"
+
+#define THINK_GRAIN 256
+
+void wt_tick_point(wt_tick *tick)
+{
+    wt_minds *minds = tick->minds;
+    tick->mind = &minds->minds[tick->slot];
+    tick->kept = minds->memory + (size_t)tick->slot * minds->stride;
+    tick->running = tick->kept + tick->program->kept_words;
+    tick->tuning = tick->mind->tuning ? wt_share_values(&minds->tunings, tick->mind->tuning)
+                                      : tick->program->tuning.items;
+}
+
+static wt_tick begin_tick(wt_minds *minds, uint32_t slot, uint32_t worker)
+{
+    wt_tick tick = {.minds = minds,
+                    .program = wt_mind_program(minds, slot),
+                    .slot = slot,
+                    .worker = worker,
+                    .now = minds->now,
+                    .sleep = UINT32_MAX,
+                    .state = minds->minds[slot].state};
+    wt_tick_point(&tick);
+    return tick;
+}
+
+void wt_leave_note(wt_tick *tick, wt_note note)
+{
+    wt_worker_notes *notes = &tick->minds->workers[tick->worker];
+    note.slot = tick->slot;
+    notes->failed |= !wt_array_push(tick->minds->env, &notes->list, note);
+}
+
+// Each slot has its own moments within the interval, so that the work is spread over the steps.
+static uint32_t time_to_next_turn(const wt_tick *tick)
+{
+    uint32_t interval = tick->mind->interval;
+    return interval ? interval - (tick->now + tick->slot * 0x9e3779b1u / 4096) % interval : 0;
+}
+
+// A behaviour that ends starts again, but at most once an update.
+static void think_once(wt_minds *minds, uint32_t slot, uint32_t worker)
+{
+    wt_tick tick = begin_tick(minds, slot, worker);
+    const wt_node *root = wt_tick_node(&tick, tick.program->root);
+    minds->workers[worker].thoughts++;
+    minds->due[slot] = tick.now + 1; // unless a callback wakes it
+    if (minds->host->begin)
+        minds->host->begin(&tick);
+    bool running = tick.running[WT_WORD_STARTED] && wt_run(&tick, root, false) == WITS_RUNNING;
+    if (!running) {
+        tick.why = tick.mind->resume ? "it was put there" : "start";
+        tick.state = 0;
+        running = wt_run(&tick, root, true) == WITS_RUNNING;
+        tick.running[WT_WORD_STARTED] = running;
+        tick.mind->resume = 0;
+    }
+    if (running)
+        wt_announce_state(&tick);
+    if (minds->due[slot] != tick.now)
+        minds->due[slot] = tick.now + wt_min_uint(tick.sleep, time_to_next_turn(&tick));
+}
+
+static bool mind_is_due(const wt_minds *minds, uint32_t slot)
+{
+    return minds->now - minds->due[slot] <= INT32_MAX;
+}
+
+static void think_in_parallel(void *job, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    wt_minds *minds = job;
+    for (; begin < end; begin += THINK_GRAIN) {
+        // Listed first, without a branch: which are due is all but random.
+        uint32_t slots[THINK_GRAIN], count = 0;
+        for (uint32_t slot = begin; slot < wt_min_uint(end, begin + THINK_GRAIN); slot++) {
+            slots[count] = slot;
+            count += mind_is_due(minds, slot);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            const wt_program *program = wt_mind_program(minds, slots[i]);
+            if (!program)
+                minds->due[slots[i]] = minds->now + INT32_MAX;
+            else if (!program->calls_back)
+                think_once(minds, slots[i], worker);
+        }
+    }
+}
+
+static void think_with_callbacks(wt_minds *minds)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < minds->library->programs.count; i++)
+        any |= minds->library->programs.items[i].calls_back;
+    for (uint32_t slot = 0, span = minds->span; any && slot < span; slot++) {
+        const wt_program *program = wt_mind_program(minds, slot);
+        if (program && program->calls_back && mind_is_due(minds, slot))
+            think_once(minds, slot, 0);
+    }
+}
+
+static bool act_on_note(wt_minds *minds, const wt_note *note)
+{
+    if (note->kind == WT_NOTE_LESSON)
+        return wt_lesson_learn(minds, note->target, note->amount);
+    if (note->kind != WT_NOTE_SET && note->kind != WT_NOTE_ADD)
+        return minds->host->hear(minds->context, note);
+    float *value = &minds->team_values.items[note->index];
+    *value = note->kind == WT_NOTE_ADD ? wt_tame(*value + note->amount) : note->amount;
+    return true;
+}
+
+// The notes are gathered in the first worker's list. Each slot's are in one piece, so they keep their order.
+static void act_on_notes(wt_minds *minds)
+{
+    wt_worker_notes *all = minds->workers;
+    for (wt_worker_notes *notes = all; notes < all + minds->env->workers; notes++) {
+        for (uint32_t i = 0; notes != all && i < notes->list.count; i++)
+            notes->failed |= !wt_array_push(minds->env, &all->list, notes->list.items[i]);
+        notes->list.count = notes == all ? notes->list.count : 0;
+        minds->failed |= notes->failed;
+        notes->failed = false;
+    }
+    if (wt_array_resize(minds->env, &minds->order, all->list.count)) {
+        for (uint32_t i = 0; i < all->list.count; i++)
+            minds->order.items[i] = (uint64_t)all->list.items[i].slot << 32 | i;
+        wt_sort_keys(minds->order.items, all->list.count);
+        for (uint32_t i = 0; i < all->list.count; i++)
+            minds->failed |= !act_on_note(minds, &all->list.items[(uint32_t)minds->order.items[i]]);
+    } else {
+        minds->failed = true;
+    }
+    all->list.count = 0;
+}
+
+wits_status wt_minds_step(wt_minds *minds, double now, uint32_t *thoughts, wits_error *error)
+{
+    minds->now = now > 0 && now < 1e15 ? (uint32_t)(uint64_t)(now * 1000 + 0.5) : 0;
+    minds->busy = true;
+    wt_parallel_for(minds->env, minds->span, THINK_GRAIN, think_in_parallel, minds);
+    think_with_callbacks(minds);
+    act_on_notes(minds);
+    minds->busy = false;
+    *thoughts = 0;
+    for (uint32_t i = 0; i < minds->env->workers; i++) {
+        *thoughts += minds->workers[i].thoughts;
+        minds->workers[i].thoughts = 0;
+    }
+    bool failed = minds->failed;
+    minds->failed = false;
+    return failed ? wt_out_of_memory(error) : WITS_OK;
+}
+
+void wt_mind_halt(wt_minds *minds, uint32_t slot, const char *why)
+{
+    wt_tick tick = begin_tick(minds, slot, 0);
+    if (!tick.running[WT_WORD_STARTED])
+        return;
+    tick.why = why;
+    tick.running[WT_WORD_STARTED] = false;
+    minds->busy = true;
+    wt_halt(&tick, wt_tick_node(&tick, tick.program->root));
+    act_on_notes(minds);
+    minds->busy = false;
+}
