@@ -7,7 +7,7 @@
 #define WT_AWAITED 3
 
 /// `fresh` says that the node was not running.
-wits_outcome wt_run(wt_tick *tick, const wt_node *node, bool fresh);
+wits_outcome wt_run_node(wt_tick *tick, const wt_node *node, bool fresh);
 /// The node is running.
 void wt_halt(wt_tick *tick, const wt_node *node);
 

@@ -18,7 +18,7 @@ static void run_in_passing(wt_tick *tick, uint32_t index)
     const char *why = tick->why;
     bool passing = tick->passing;
     tick->passing = true;
-    if (wt_run(tick, wt_tick_node(tick, index), true) == WITS_RUNNING)
+    if (wt_run_node(tick, wt_tick_node(tick, index), true) == WITS_RUNNING)
         wt_halt(tick, wt_tick_node(tick, index));
     tick->passing = passing;
     tick->why = why;
@@ -58,7 +58,7 @@ wits_outcome wt_run_state(wt_tick *tick, const wt_node *node, bool fresh)
     const wt_node *body = wt_tick_node(tick, node->body);
     if (fresh && (body->type == WT_DO_IF || body->type == WT_DO_WHILE))
         tick->state_why = wt_program_text(tick->program, body->name);
-    wits_outcome outcome = wt_run(tick, body, fresh);
+    wits_outcome outcome = wt_run_node(tick, body, fresh);
     if (outcome == WITS_RUNNING)
         return outcome;
     leave_state(tick, node, false);
@@ -81,7 +81,7 @@ static wits_outcome chosen_outcome(const wt_tick *tick, const wt_node *node)
 
 static wits_outcome run_chosen(wt_tick *tick, const wt_node *node, bool fresh)
 {
-    wits_outcome outcome = wt_run(tick, wt_tick_node(tick, chosen_state(tick, node)->body), fresh);
+    wits_outcome outcome = wt_run_node(tick, wt_tick_node(tick, chosen_state(tick, node)->body), fresh);
     wt_words(tick, node)[WT_WORD_OUTCOME] = (uint32_t)outcome;
     return outcome;
 }

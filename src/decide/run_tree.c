@@ -4,7 +4,7 @@
 
 static wits_outcome run_child(wt_tick *tick, const wt_node *node, uint32_t child, bool fresh)
 {
-    return wt_run(tick, wt_child(tick->program, node, child), fresh);
+    return wt_run_node(tick, wt_child(tick->program, node, child), fresh);
 }
 
 // A sequence goes on after success, and a selector after failure.
@@ -50,7 +50,7 @@ static wits_outcome run_shuffled(wt_tick *tick, const wt_node *node, bool fresh,
     }
     for (uint32_t turn = fresh ? 0 : wt_chosen(tick, node); turn < node->count; turn++, fresh = true) {
         *wt_words(tick, node) = turn;
-        wits_outcome outcome = wt_run(tick, shuffled_child(tick, node), fresh);
+        wits_outcome outcome = wt_run_node(tick, shuffled_child(tick, node), fresh);
         if (outcome != onward)
             return outcome;
     }
@@ -92,7 +92,7 @@ static wits_outcome run_parallel(wt_tick *tick, const wt_node *node, bool fresh)
 
 static wits_outcome run_body(wt_tick *tick, const wt_node *node, bool fresh)
 {
-    return wt_run(tick, wt_tick_node(tick, node->body), fresh);
+    return wt_run_node(tick, wt_tick_node(tick, node->body), fresh);
 }
 
 static bool test_condition(wt_tick *tick, const wt_node *node)
@@ -190,7 +190,7 @@ static wits_outcome run_decorator(wt_tick *tick, const wt_node *node, bool fresh
     }
 }
 
-wits_outcome wt_run(wt_tick *tick, const wt_node *node, bool fresh)
+wits_outcome wt_run_node(wt_tick *tick, const wt_node *node, bool fresh)
 {
     // Each sequence's type is odd, and is followed by its selector's.
     wits_outcome onward = node->type & 1 ? WITS_SUCCESS : WITS_FAILURE;
