@@ -1,10 +1,11 @@
 // Tables as spreadsheets and scripts save them.
 //
 // The reader finds the separator (comma, semicolon, tab, or else spaces) and the decimal mark, and takes
-// quotes, any encoding that wits_file_decode does, and spaces round cells. It skips titles above the table,
-// lines that start with '#', empty rows and empty columns at either side. The first row is a header if it has
-// text above a column of numbers, or has no number and no cell that comes again below it. A '#' line just
-// above the table is one too, if it has a name for each column.
+// quotes, marks between thousands, any encoding that wits_file_decode does, and spaces round cells. It skips
+// titles above the table, a row of units under its header, lines that start with '#', empty rows and empty
+// columns at either side. The first row is a header if it has mostly text above the columns of numbers, or
+// has no number and no cell that comes again below it. A '#' line above the table is one too, if it has a
+// name for each column.
 #pragma once
 
 #include <wits/host/file.h>
