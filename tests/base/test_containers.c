@@ -62,7 +62,8 @@ TEST(a_handle_never_names_anything_else)
     uint64_t handle = wt_pool_handle(&pool, slot);
     wt_pool_take(&env, &other);
     assert_int_equal(wt_pool_find(&pool, handle), slot);
-    assert_fails(wt_pool_resolve(&other, handle, "link", &slot, &test_error), WITS_STALE_HANDLE, "another kind");
+    assert_fails(wt_pool_resolve(&other, handle, "link", &slot, &test_error), WITS_STALE_HANDLE,
+                 "another kind");
     wt_pool_release(&pool, 0);
     assert_int_equal(wt_pool_take(&env, &pool), 0);
     assert_fails(wt_pool_resolve(&pool, handle, "actor", &slot, &test_error), WITS_STALE_HANDLE, "removed");
@@ -81,7 +82,8 @@ TEST(names_keep_their_numbers_and_are_suggested)
         assert_ok(wt_names_add(&env, &names, name, &index, &test_error));
         assert_int_equal(index, i % 500);
     }
-    assert_fails(wt_names_resolve(&names, "gaurd77", "actor", &index, &test_error), WITS_NOT_FOUND, "\"guard77\"");
+    assert_fails(wt_names_resolve(&names, "gaurd77", "actor", &index, &test_error), WITS_NOT_FOUND,
+                 "\"guard77\"");
     wt_names_free(&env, &names);
     assert_false(wt_copy_text(name, 5, "a\xe5\xae\x88\xe5\xae\x88"));
     assert_string_equal(name, "a\xe5\xae\x88");

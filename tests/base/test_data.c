@@ -100,5 +100,6 @@ TEST(each_allocation_may_fail)
     fail_each_allocation(build_sample, bytes, 1);
 }
 
-TEST_MAIN(RUN(fields_are_reached_by_name_and_keep_their_ranges), RUN(an_older_and_shorter_struct_is_not_written_past),
-          RUN(a_document_comes_back_from_its_bytes), RUN(a_damaged_container_says_how), RUN(each_allocation_may_fail))
+TEST_MAIN(RUN(fields_are_reached_by_name_and_keep_their_ranges),
+          RUN(an_older_and_shorter_struct_is_not_written_past), RUN(a_document_comes_back_from_its_bytes),
+          RUN(a_damaged_container_says_how), RUN(each_allocation_may_fail))

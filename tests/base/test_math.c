@@ -49,8 +49,8 @@ TEST(every_backend_gives_the_bits_of_plain_c)
         uint32_t less = WT_DISPATCH(&env, every_lane_call)(odd, b, got);
         for (uint32_t i = 0; i < WT_LANES; i++) {
             float a = odd[i];
-            float wanted[6] = {(a + b[i]) * (a - 2), a / 3,  sqrtf(fabsf(a)), wt_min(a, b[i]),
-                               wt_max(a, b[i]),      a <= b[i] ? a : -b[i]};
+            float wanted[6] = {(a + b[i]) * (a - 2), a / 3,           sqrtf(fabsf(a)),
+                               wt_min(a, b[i]),      wt_max(a, b[i]), a <= b[i] ? a : -b[i]};
             for (uint32_t call = 0; call < 6; call++)
                 assert_memory_equal(&got[call][i], &wanted[call], sizeof(float));
             assert_int_equal(less >> i & 1, a < b[i]);

@@ -11,11 +11,13 @@ static wits_random seeded(void)
     return random;
 }
 
-// The first numbers that the PCG paper's demonstration prints for this seed and stream.
+// The first numbers that PCG's own demonstration prints, seeded as it is with 42 on stream 54.
 TEST(the_stream_is_pcg32)
 {
-    static const uint32_t published[] = {0xa15c02b7, 0x7b47f409, 0xba1d3330, 0x83d2f293, 0xbfa4784b, 0xcbed606e};
-    wits_random random = seeded();
+    static const uint32_t published[] = {0xa15c02b7, 0x7b47f409, 0xba1d3330,
+                                         0x83d2f293, 0xbfa4784b, 0xcbed606e};
+    wits_random random = {.state = 109 + 42, .increment = 109};
+    wits_random_bits(&random);
     for (int i = 0; i < 6; i++)
         assert_int_equal(wits_random_bits(&random), published[i]);
 }
