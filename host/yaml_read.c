@@ -16,7 +16,7 @@ enum {
     MAX_DEPTH = 100,
     MAX_KEYS = 10000, // in one map
     MAX_ANCHORS = 10000,
-    MAX_NODES = 20000000, // with all that aliases repeat
+    MAX_REPEATS = 1000000, // values that aliases may copy in all
 };
 
 typedef struct anchor {
@@ -29,7 +29,7 @@ typedef struct yaml_reader {
     yaml_event_t event; // the present one
     wits_data *data;
     anchor *anchors;
-    uint32_t anchor_count;
+    uint32_t anchor_count, repeats;
     wits_error *error;
 } yaml_reader;
 
@@ -123,13 +123,32 @@ static wits_status remember_anchor(yaml_reader *reader, const yaml_char_t *name,
     return WITS_OK;
 }
 
-static wits_status check_growth(yaml_reader *reader, wits_node newest, yaml_mark_t mark)
+static wits_status check_document(yaml_reader *reader, yaml_mark_t mark)
 {
-    if (newest > MAX_NODES)
-        return fail_at_mark(reader, WITS_OVER_LIMIT, mark, "the file has over %d values", MAX_NODES);
     wits_error cause;
     wits_status status = wits_data_status(reader->data, &cause);
     return status == WITS_OK ? WITS_OK : fail_at_mark(reader, status, mark, "%s", cause.message);
+}
+
+static void count_repeats(yaml_reader *reader, wits_node node)
+{
+    // A long text counts as many values.
+    size_t letters = strlen(wits_data_key(reader->data, node)) + strlen(wits_data_text(reader->data, node));
+    reader->repeats += 1 + (uint32_t)(letters / 64);
+    for (wits_node child = wits_data_first(reader->data, node); child;
+         child = wits_data_next(reader->data, child))
+        count_repeats(reader, child);
+}
+
+// Replaces `*node` by a copy of it.
+static wits_status repeat_node(yaml_reader *reader, wits_node parent, const char *key, wits_node *node)
+{
+    count_repeats(reader, *node);
+    if (reader->repeats > MAX_REPEATS)
+        return fail_at_mark(reader, WITS_OVER_LIMIT, reader->event.start_mark,
+                            "aliases repeat over %d values", MAX_REPEATS);
+    *node = wits_data_add_copy(reader->data, parent, key, reader->data, *node);
+    return check_document(reader, reader->event.start_mark);
 }
 
 static wits_status read_value(yaml_reader *reader, const destination *to);
@@ -179,9 +198,9 @@ static wits_status read_map(yaml_reader *reader, wits_node map, uint32_t depth)
     }
     for (wits_node from = wits_data_first(data, merged); from; from = wits_data_next(data, from)) {
         const char *key = wits_data_key(data, from);
+        wits_node copy = from;
         if (!wits_data_find(data, map, key))
-            WH_TRY(check_growth(reader, wits_data_add_copy(data, map, key, data, from),
-                                reader->event.start_mark));
+            WH_TRY(repeat_node(reader, map, key, &copy));
     }
     return WITS_OK;
 }
@@ -196,7 +215,7 @@ static wits_status read_value(yaml_reader *reader, const destination *to)
                             MAX_DEPTH);
     if (type == YAML_ALIAS_EVENT) {
         WH_TRY(find_anchor(reader, &node));
-        node = wits_data_add_copy(reader->data, to->parent, to->key, reader->data, node);
+        WH_TRY(repeat_node(reader, to->parent, to->key, &node));
     } else if (type == YAML_SCALAR_EVENT) {
         if (strlen((const char *)event->data.scalar.value) != event->data.scalar.length)
             return fail_at_mark(reader, WITS_BAD_DATA, to->mark, "a text holds a zero character");
@@ -211,7 +230,7 @@ static wits_status read_value(yaml_reader *reader, const destination *to)
     }
     wits_data_set_source(reader->data, node, (uint32_t)to->mark.line + 1, (uint32_t)to->mark.column + 1,
                          NULL);
-    WH_TRY(check_growth(reader, node, to->mark));
+    WH_TRY(check_document(reader, to->mark));
     return type == YAML_SEQUENCE_START_EVENT  ? read_list(reader, node, to->depth + 1)
            : type == YAML_MAPPING_START_EVENT ? read_map(reader, node, to->depth + 1)
                                               : WITS_OK;
