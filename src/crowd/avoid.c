@@ -1,0 +1,240 @@
+// Keeping apart. Three rules work together, and none is enough alone:
+//
+// - A worse rank gives way to a better, and passes the push on, which is what undoes jams.
+// - Each swerves early from collisions that are due, which is what looks right.
+// - None closes more than half the gap to a neighbour in one step, which is what keeps bodies apart.
+#include "crowd/walker.h"
+
+#define AVOID_MAX_WALLS 4
+#define AVOID_MAX_HAZARDS 4
+#define AVOID_MAX_LIMITS (WT_MAX_NEIGHBORS + AVOID_MAX_HAZARDS + AVOID_MAX_WALLS)
+#define AVOID_SKIN 0.05f     // metres by which bodies may overlap, so that a packed crowd can still shuffle
+#define AVOID_WALL_GAP 0.005f
+#define AVOID_SMOOTHING 0.1f // seconds
+#define AVOID_SHOVE_FADE 5.0f // each second
+
+// Giving way
+
+/// The speed at which it must back away from a neighbour. If negative, it may even approach that fast.
+static float retreat_speed(const wt_walker *walker, const wt_neighbor *neighbor, const wt_presence *other)
+{
+    float approach = -wt_dot2(other->wanted, neighbor->toward);
+    if (approach < 0)
+        approach = wt_min(-wt_dot2(other->velocity, neighbor->toward), 0);
+    return approach - 2 * wt_max(neighbor->gap - 0.6f * walker->size, 0);
+}
+
+/// Whether the two, each going as it wants, pass each other anyway.
+static bool passes_clear(const wt_walker *walker, const wt_neighbor *neighbor, const wt_presence *other)
+{
+    wt_vec2 relative = wt_sub2(walker->wanted, other->wanted);
+    float reach = walker->radius + other->radius;
+    float miss = wt_cross2(relative, neighbor->toward) * (neighbor->gap + reach);
+    return wt_square(miss) > wt_square(1.05f * reach) * wt_dot2(relative, relative);
+}
+
+/// Backs away at `speed`, and steps out of the other's line.
+static void back_away(wt_walker *walker, const wt_neighbor *neighbor, float speed)
+{
+    float excess = wt_dot2(walker->wanted, neighbor->toward) + speed;
+    if (excess > 0)
+        walker->wanted = wt_along2(walker->wanted, neighbor->toward, -excess);
+    if (speed <= 0)
+        return;
+    wt_vec2 aside = wt_left2(neighbor->toward);
+    float line = wt_dot2(aside, walker->crowd->presences[neighbor->slot].wanted);
+    bool stands = walker->agent->activity != WITS_AGENT_WALKING && walker->agent->activity != WITS_AGENT_STEERING;
+    walker->wanted = wt_along2(walker->wanted, aside, (stands ? 1 : 0.3f) * (line < 0 ? speed : -speed));
+}
+
+/// Where a wall is in the way of its retreat, it must go along the wall, and fast enough to get clear.
+static void back_along_wall(wt_walker *walker, const wt_neighbor *neighbor, float speed)
+{
+    const wt_agent *agent = walker->agent;
+    wt_vec2 probe = wt_along2(wt_flat(agent->at), wt_unit2(walker->wanted), 0.4f * walker->size);
+    wt_nav_move move;
+    if (wt_nav_walk(walker->mesh, wt_agent_place(agent), probe, walker->areas, &move) || move.wall == WT_NONE)
+        return;
+    wt_vec2 along = wt_left2(wt_nav_wall_normal(walker->mesh, move.wall));
+    float toward = wt_dot2(along, neighbor->toward), kept = wt_dot2(along, walker->wanted);
+    if (kept * toward > -speed && fabsf(toward) > 0.05f)
+        kept = wt_clamp(-speed / toward, -agent->speed, agent->speed);
+    walker->wanted = wt_scale2(along, kept);
+}
+
+void wt_walker_yield(wt_walker *walker)
+{
+    const wt_neighbor *strongest = NULL;
+    float strongest_speed = 0, own_rank = walker->rank;
+    // Farthest first, so that the nearest have the last word.
+    for (uint32_t i = walker->neighbor_count; i-- > 0;) {
+        const wt_neighbor *neighbor = &walker->neighbors[i];
+        const wt_presence *other = &walker->crowd->presences[neighbor->slot];
+        if (other->rank >= own_rank || neighbor->gap > 2 * walker->size ||
+            (wt_stands_firm(walker->agent, other) && wt_dot2(other->wanted, other->wanted) < 0.01f) ||
+            passes_clear(walker, neighbor, other))
+            continue;
+        float speed = retreat_speed(walker, neighbor, other);
+        back_away(walker, neighbor, speed);
+        if (speed > 0.01f && other->rank + 0.3f < walker->rank) {
+            walker->rank = other->rank + 0.3f;
+            strongest = neighbor;
+            strongest_speed = speed;
+        }
+    }
+    if (strongest) {
+        float excess = wt_dot2(walker->wanted, strongest->toward) + strongest_speed;
+        walker->wanted = wt_along2(walker->wanted, strongest->toward, -wt_max(excess, 0));
+        back_along_wall(walker, strongest, strongest_speed);
+        walker->yielding = true;
+    }
+    walker->wanted = wt_limit2(walker->wanted, walker->agent->speed);
+}
+
+// Moving
+
+/// The velocity nearest to `wanted` that keeps to all the limits. Standing still always does, so there is
+/// one, and it is no faster than `wanted`.
+static wt_vec2 keep_to_limits(wt_vec2 wanted, const wt_speed_limit *limits, uint32_t count)
+{
+    wt_vec2 velocity = wanted;
+    for (uint32_t i = 0; i < count; i++) {
+        if (wt_dot2(limits[i].normal, velocity) <= limits[i].most)
+            continue;
+        // The answer now lies on this limit's line, within the span that the earlier ones leave.
+        wt_vec2 base = wt_scale2(limits[i].normal, limits[i].most), along = wt_left2(limits[i].normal);
+        float low = -FLT_MAX, high = FLT_MAX;
+        for (uint32_t j = 0; j < i; j++) {
+            float slope = wt_dot2(limits[j].normal, along), room = limits[j].most - wt_dot2(limits[j].normal, base);
+            if (slope > 1e-5f)
+                high = wt_min(high, room / slope);
+            else if (slope < -1e-5f)
+                low = wt_max(low, room / slope);
+        }
+        velocity = low <= high ? wt_along2(base, along, wt_clamp(wt_dot2(wanted, along), low, high)) : wt_v2(0, 0);
+    }
+    return velocity;
+}
+
+static uint32_t limit_by_neighbors(const wt_walker *walker, float speed, wt_speed_limit *limits)
+{
+    float skin = wt_min(AVOID_SKIN, 0.1f * walker->radius);
+    uint32_t count = 0;
+    for (; count < walker->neighbor_count; count++) {
+        const wt_neighbor *neighbor = &walker->neighbors[count];
+        float most = wt_max(neighbor->gap + skin, 0) / (2 * walker->dt);
+        if (most >= speed)
+            break;
+        limits[count] = (wt_speed_limit){neighbor->toward, most};
+    }
+    return count;
+}
+
+/// The velocity that it makes for: what it wants, with its swerve, and out of any body that it is in.
+static wt_vec2 choose_velocity(const wt_walker *walker)
+{
+    wt_agent *agent = walker->agent;
+    wt_vec2 swerve = wt_scale2(walker->alarm, 0.06f * agent->speed);
+    // Met head on, each would only brake. Keeping right breaks the tie, and makes lanes.
+    wt_vec2 way = wt_unit2(walker->wanted);
+    float braking = -wt_dot2(swerve, way);
+    if (braking > 0)
+        swerve = wt_along2(swerve, wt_left2(way), wt_cross2(way, swerve) > 0.3f * braking ? 0.5f * braking : -braking);
+    agent->dodge = wt_mix2(agent->dodge, swerve, wt_min(walker->dt / AVOID_SMOOTHING, 1));
+    if (wt_dot2(agent->dodge, agent->dodge) < 1e-6f)
+        agent->dodge = wt_v2(0, 0);
+    wt_vec2 chosen = wt_add2(walker->wanted, wt_limit2(agent->dodge, wt_length2(walker->wanted)));
+    for (uint32_t i = 0; i < walker->neighbor_count; i++) {
+        float depth = -walker->neighbors[i].gap - wt_min(AVOID_SKIN, 0.1f * walker->radius) - 0.005f;
+        if (depth <= 0)
+            break;
+        chosen = wt_along2(chosen, walker->neighbors[i].toward, -(5 * depth + 0.2f));
+    }
+    return wt_limit2(chosen, agent->speed);
+}
+
+/// Slows its approach to a wall that lies within its braking distance, so that it need not hit it.
+static wt_vec2 brake_for_wall(const wt_walker *walker, wt_vec2 chosen)
+{
+    const wt_agent *agent = walker->agent;
+    float speed = wt_length2(agent->velocity);
+    // Going as it wants to, it is on its path, and that is clear.
+    wt_vec2 error = wt_sub2(agent->velocity, agent->desired);
+    if (speed < 0.2f || (wt_dot2(error, error) < 0.01f && agent->corner_count > 0) || agent->acceleration == 0)
+        return chosen;
+    float time = wt_min(speed / (1.7f * agent->acceleration), 2) + 2 * walker->dt;
+    wt_nav_move move;
+    if (wt_nav_sees(walker->mesh, wt_agent_place(agent), wt_along2(wt_flat(agent->at), agent->velocity, time), walker->areas, NULL) ||
+        wt_nav_walk(walker->mesh, wt_agent_place(agent), wt_along2(wt_flat(agent->at), agent->velocity, time), walker->areas, &move) ||
+        move.wall == WT_NONE)
+        return chosen;
+    wt_vec2 normal = wt_nav_wall_normal(walker->mesh, move.wall);
+    float approach = -wt_dot2(agent->velocity, normal);
+    float most = wt_braking_speed(agent, approach * (time * move.share - 2 * walker->dt) - 0.02f, 0);
+    if (approach <= most)
+        return chosen;
+    // Braking comes first, and steering has what is left of its acceleration.
+    float step = agent->acceleration * walker->dt;
+    wt_vec2 change = wt_sub2(chosen, agent->velocity);
+    float outward = wt_min(wt_max(approach - most, wt_dot2(wt_limit2(change, step), normal)), step);
+    float left = sqrtf(wt_max(step * step - outward * outward, 0));
+    float along = wt_clamp(wt_dot2(change, wt_left2(normal)), -left, left);
+    return wt_limit2(wt_along2(wt_along2(agent->velocity, normal, outward), wt_left2(normal), along), wt_max(speed, agent->speed));
+}
+
+/// Walls are found by walking into them: each that is met becomes a limit, and the move is tried again.
+static wt_vec2 move_within_limits(const wt_walker *walker, wt_vec2 wanted, wt_speed_limit *limits, uint32_t count)
+{
+    wt_agent *agent = walker->agent;
+    wt_vec2 from = wt_flat(agent->at), velocity;
+    wt_nav_move move;
+    for (uint32_t walls = 0;; walls++) {
+        velocity = keep_to_limits(wanted, limits, count);
+        if (wt_nav_walk(walker->mesh, wt_agent_place(agent), wt_along2(from, velocity, walker->dt), walker->areas, &move))
+            break;
+        if (walls == AVOID_MAX_WALLS || move.wall == WT_NONE) {
+            velocity = wt_scale2(velocity, move.share);
+            break;
+        }
+        wt_vec2 into = wt_scale2(wt_nav_wall_normal(walker->mesh, move.wall), -1);
+        float room = wt_dot2(wt_sub2(wt_flat(move.end.at), from), into);
+        // A hair outwards, or rounding would meet the same wall again.
+        wanted = wt_limit2(wt_along2(wanted, into, walls > 0 ? -wt_max(wt_dot2(wanted, into), 0) - 0.02f : 0), wt_length2(wanted));
+        limits[count++] = (wt_speed_limit){into, wt_max(room - AVOID_WALL_GAP, 0) / walker->dt};
+    }
+    if (agent->flags & WT_AGENT_MOVES_ACTOR) {
+        agent->at = move.end.at;
+        agent->poly = move.end.poly;
+    }
+    return velocity;
+}
+
+void wt_walker_advance(wt_walker *walker)
+{
+    wt_agent *agent = walker->agent;
+    wt_vec2 change = wt_sub2(brake_for_wall(walker, choose_velocity(walker)), agent->velocity);
+    wt_vec2 own = wt_add2(agent->velocity, wt_limit2(change, agent->acceleration * walker->dt));
+    wt_speed_limit limits[AVOID_MAX_LIMITS];
+    uint32_t count = 0;
+    if (walker->crowd->first_notes[walker->slot])
+        count = wt_walker_touch_hazards(walker, &own, limits, AVOID_MAX_HAZARDS);
+
+    wt_vec2 total = wt_add2(own, agent->shove);
+    float speed = wt_length2(total);
+    if (!(speed > 1e-4f && speed < 1e6f)) {
+        agent->velocity = agent->shove = wt_v2(0, 0);
+        return;
+    }
+    count += limit_by_neighbors(walker, speed, limits + count);
+    agent->velocity = move_within_limits(walker, total, limits, count);
+    if (agent->shove.x == 0 && agent->shove.z == 0)
+        return;
+    // What a contact took, it took from both parts alike.
+    float kept = wt_length2(agent->velocity) / speed;
+    agent->velocity = wt_scale2(own, kept);
+    agent->shove = wt_scale2(agent->shove, kept / (1 + AVOID_SHOVE_FADE * walker->dt));
+    if (wt_dot2(agent->shove, agent->shove) < 0.01f)
+        agent->shove = wt_v2(0, 0);
+    if (!wt_agent_travels(agent)) // one that is knocked back stays there
+        agent->home = agent->at;
+}

@@ -1,0 +1,67 @@
+// The crowd's debug views.
+#include "crowd/state.h"
+
+static void draw_agent_path(const wt_crowd *crowd, uint32_t slot, wits_drawing *drawing)
+{
+    const wt_agent *agent = &crowd->agents[slot];
+    if (agent->activity != WITS_AGENT_WALKING && agent->activity != WITS_AGENT_UNREACHABLE)
+        return;
+    bool pending = agent->corner_count == 0, partial = agent->flags & WT_AGENT_PARTIAL;
+    wits_draw_pen(drawing, WITS_LAYER_PATHS, partial ? WITS_VERMILION : pending ? WITS_GREY : WITS_BLUE);
+    wits_draw_key(drawing, partial ? "partial path" : pending ? "path pending" : "path");
+    wits_vec3 from = crowd->actors->positions[slot];
+    for (uint32_t i = 0; i < agent->corner_count; i++) {
+        wits_vec3 corner = wt_corners_of(crowd, agent)[i].at;
+        wits_draw_line(drawing, from, corner);
+        wits_draw_disc(drawing, corner, 0.08f);
+        from = corner;
+    }
+    if (pending && !partial)
+        wits_draw_line(drawing, from, agent->destination);
+    wits_draw_cross(drawing, agent->destination, 0.3f);
+}
+
+static void draw_agent_arrow(wits_drawing *drawing, wits_vec3 at, wt_vec2 velocity, wits_color color, const char *key)
+{
+    if (wt_length2(velocity) < 0.05f)
+        return;
+    wits_draw_pen(drawing, WITS_LAYER_AVOIDANCE, color);
+    wits_draw_key(drawing, key);
+    wits_draw_arrow(drawing, at, wt_along3(at, wt_lift(velocity, 0), 0.5f));
+}
+
+static void draw_agent_avoidance(const wt_crowd *crowd, uint32_t slot, wits_drawing *drawing)
+{
+    const wt_agent *agent = &crowd->agents[slot];
+    wits_vec3 at = crowd->actors->positions[slot];
+    draw_agent_arrow(drawing, at, agent->desired, WITS_SKY, "desired velocity");
+    draw_agent_arrow(drawing, at, agent->velocity, WITS_TEAL, "velocity");
+    if (!(agent->flags & (WT_AGENT_STUCK | WT_AGENT_WAITING)))
+        return;
+    bool stuck = agent->flags & WT_AGENT_STUCK;
+    wits_draw_pen(drawing, WITS_LAYER_AVOIDANCE, stuck ? WITS_VERMILION : WITS_ORANGE);
+    wits_draw_key(drawing, stuck ? "stuck" : "waiting its turn");
+    wits_draw_circle(drawing, at, 1.2f * wt_agent_size(crowd->actors->bodies[slot].radius));
+}
+
+void wt_crowd_draw(const wt_crowd *crowd, uint32_t selected, wits_drawing *drawing)
+{
+    bool paths = wits_drawing_shows(drawing, WITS_LAYER_PATHS);
+    bool avoidance = wits_drawing_shows(drawing, WITS_LAYER_AVOIDANCE);
+    for (uint32_t slot = 0; slot < wt_actors_span(crowd->actors); slot++) {
+        if (!wt_agent_exists(crowd, slot) || wt_actor_dead(crowd->actors, slot) || (selected != WT_NONE && slot != selected))
+            continue;
+        if (paths)
+            draw_agent_path(crowd, slot, drawing);
+        if (avoidance)
+            draw_agent_avoidance(crowd, slot, drawing);
+    }
+    for (uint32_t i = 0; avoidance && i < crowd->gates.count; i++) {
+        const wt_gate *gate = &crowd->gates.items[i];
+        if (gate->radius == 0)
+            continue;
+        wits_draw_pen(drawing, WITS_LAYER_AVOIDANCE, WITS_PURPLE);
+        wits_draw_key(drawing, "right of way");
+        wits_draw_arrow(drawing, gate->mouths[gate->backward], gate->mouths[!gate->backward]);
+    }
+}

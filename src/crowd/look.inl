@@ -1,0 +1,61 @@
+// The sweep over the bodies round one agent, eight at a time. See neighbors.c.
+
+/// Rounds to 1/256. Sums of such numbers are exact, so they do not depend on the order of the grid.
+WT_KERNEL wt_lanes WT_LANED(look_round_off)(wt_lanes value)
+{
+    return wt_sub(wt_add(value, wt_splat(49152.0f)), wt_splat(49152.0f));
+}
+
+/// Adds the push away from each collision that is due within the horizon: along the normal of the contact,
+/// and the harder the sooner (after Karamouzas, Skinner and Guy, 2014).
+WT_KERNEL void WT_LANED(look_for_collisions)(const crowd_look *look, uint32_t i, wt_lanes x, wt_lanes z,
+                                             wt_lanes reach, wt_lanes seen, wt_lanes alarm[2])
+{
+    wt_lanes zero = wt_splat(0), horizon = wt_splat(look->horizon);
+    wt_lanes vx = wt_sub(wt_splat(look->velocity.x), wt_load(look->velocity_x + i));
+    wt_lanes vz = wt_sub(wt_splat(look->velocity.z), wt_load(look->velocity_z + i));
+    wt_lanes closing = wt_add(wt_mul(x, vx), wt_mul(z, vz));
+    wt_lanes apart = wt_most(wt_sub(wt_add(wt_mul(x, x), wt_mul(z, z)), wt_mul(reach, reach)), zero);
+    wt_lanes speed = wt_add(wt_mul(vx, vx), wt_mul(vz, vz));
+    wt_lanes root = wt_sub(wt_mul(closing, closing), wt_mul(speed, apart));
+    wt_lanes due = wt_and(seen, wt_and(wt_less(wt_splat(0.01f), closing), wt_less(zero, root)));
+
+    wt_lanes time = wt_div(apart, wt_most(wt_add(closing, wt_root(wt_most(root, zero))), wt_splat(0.01f)));
+    time = wt_least(time, horizon);
+    wt_lanes push = wt_div(wt_sub(horizon, time), wt_mul(wt_add(time, wt_splat(0.1f)), reach));
+    alarm[0] = wt_add(alarm[0], wt_and(due, WT_LANED(look_round_off)(wt_mul(push, wt_sub(wt_mul(vx, time), x)))));
+    alarm[1] = wt_add(alarm[1], wt_and(due, WT_LANED(look_round_off)(wt_mul(push, wt_sub(wt_mul(vz, time), z)))));
+}
+
+WT_KERNEL void WT_LANED(look_about)(crowd_look *look)
+{
+    static const float places[WT_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    const wt_grid *grid = look->grid;
+    wt_lanes alarm[2] = {wt_splat(0), wt_splat(0)};
+    uint32_t seen_count = 0;
+    for (wt_grid_walk walk = wt_grid_near(grid, wt_flat(look->at), look->range); wt_grid_next(&walk);)
+        for (uint32_t i = walk.begin; i < walk.end; i += WT_LANES) {
+            wt_lanes x = wt_sub(wt_load(grid->x + i), wt_splat(look->at.x));
+            wt_lanes z = wt_sub(wt_load(grid->z + i), wt_splat(look->at.z));
+            wt_lanes squared = wt_add(wt_mul(x, x), wt_mul(z, z));
+            wt_lanes reach = wt_add(wt_load(look->radii + i), wt_splat(look->radius));
+            wt_lanes level = wt_and(wt_less(wt_load(grid->y + i), wt_splat(look->top)),
+                                    wt_less(wt_splat(look->at.y), wt_load(look->tops + i)));
+            level = wt_and(level, wt_less(wt_load(places), wt_splat((float)(int32_t)(walk.end - i))));
+            wt_lanes sight = wt_add(reach, wt_splat(look->sight)), touch = wt_add(reach, wt_splat(look->touch));
+            wt_lanes seen = wt_and(level, wt_less(squared, wt_mul(sight, sight)));
+            seen_count += wt_count_bits(wt_bits(seen));
+            WT_LANED(look_for_collisions)(look, i, x, z, wt_add(reach, wt_splat(look->berth)), seen, alarm);
+            uint32_t close = wt_bits(wt_and(level, wt_less(squared, wt_mul(touch, touch))));
+            look->runs[look->run_count] = (look_run){i, close};
+            look->run_count += close != 0;
+            if (look->run_count == LOOK_RUNS)
+                note_neighbors(look);
+        }
+    float sums[2][WT_LANES];
+    wt_store(sums[0], alarm[0]);
+    wt_store(sums[1], alarm[1]);
+    for (uint32_t lane = 0; lane < WT_LANES; lane++)
+        look->alarm = wt_add2(look->alarm, wt_v2(sums[0][lane], sums[1][lane]));
+    look->seen = seen_count;
+}

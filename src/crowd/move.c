@@ -1,0 +1,171 @@
+// The step in which agents steer, avoid and move.
+#include "crowd/walker.h"
+
+#define MOVE_GRAIN 128
+/// A longer step is cut into pieces, since avoidance sees only so far.
+#define MOVE_LONGEST_STEP 0.1001f
+#define MOVE_CHECK_INTERVAL 0.5f
+
+typedef struct crowd_move {
+    wt_crowd *crowd;
+    float dt;
+} crowd_move;
+
+/// The cosine and sine of an angle of up to a half turn, to a part in a million, and far cheaper than
+/// wt_heading2.
+static wt_vec2 small_turn(float angle)
+{
+    float quarter = angle / 4, squared = quarter * quarter;
+    wt_vec2 turn = {1 - squared / 2 * (1 - squared / 12 * (1 - squared / 30)),
+                    quarter * (1 - squared / 6 * (1 - squared / 20 * (1 - squared / 42)))};
+    turn = wt_turn2(turn, turn);
+    return wt_turn2(turn, turn);
+}
+
+static void turn_walker(const wt_walker *walker, wt_vec2 way)
+{
+    const wt_agent *agent = walker->agent;
+    wt_vec2 *facing = &walker->crowd->actors->facings[walker->slot];
+    if (agent->face.x != 0 || agent->face.z != 0)
+        way = agent->face;
+    else if (wt_dot2(way, way) > 1e-4f)
+        way = wt_unit2(way);
+    else
+        return;
+    wt_vec2 most = small_turn(wt_min(agent->angular_speed * WT_RADIANS * walker->dt, WT_PI));
+    if (wt_dot2(*facing, way) >= most.x && agent->angular_speed > 0) {
+        *facing = way;
+        return;
+    }
+    most.z = wt_cross2(*facing, way) < 0 ? -most.z : most.z;
+    *facing = wt_unit2(wt_turn2(*facing, most));
+}
+
+static void walk_on_ground(wt_walker *walker)
+{
+    wt_agent *agent = walker->agent;
+    bool minds = agent->avoidance != WITS_AVOIDANCE_NONE;
+    bool gives_way = walker->crowd->presences[walker->slot].bearing != WT_BEARING_FIXED;
+    if (minds)
+        wt_walker_look(walker);
+
+    agent->desired = wt_v2(0, 0);
+    if (agent->flags & WT_AGENT_STOPPED)
+        agent->flags &= ~(uint32_t)WT_AGENT_WAITING;
+    else if (agent->activity == WITS_AGENT_STEERING)
+        wt_walker_steer(walker);
+    else
+        wt_walker_follow(walker);
+    walker->rank += (float)(agent->priority * WT_RANKS);
+    if (agent->flock && !(agent->flags & WT_AGENT_WAITING))
+        wt_walker_flock(walker);
+    if (gives_way && (walker->neighbor_count > 0 || walker->crowd->first_notes[walker->slot])) {
+        wt_walker_skirt_hazards(walker);
+        wt_walker_yield(walker);
+    }
+    agent->wanted = walker->wanted;
+    agent->rank = walker->rank;
+    agent->calm = walker->yielding ? 0 : wt_min(agent->calm + walker->dt, 2);
+
+    if (!wt_walker_dash(walker))
+        wt_walker_advance(walker);
+    if (!(agent->flags & WT_AGENT_STOPPED))
+        wt_walker_progress(walker);
+}
+
+/// Returns whether it is moving.
+static bool take_turn(wt_walker *walker)
+{
+    wt_agent *agent = walker->agent;
+    wt_actors *actors = walker->crowd->actors;
+    wits_vec3 *position = &actors->positions[walker->slot];
+    wits_vec3 before = *position, ground_before = agent->at;
+    wt_vec2 way = wt_v2(0, 0);
+    bool placed = agent->flags & WT_AGENT_MOVES_ACTOR;
+    if (agent->flags & WT_AGENT_CROSSING) {
+        way = wt_flat(wt_sub3(agent->at, agent->takeoff));
+        placed = agent->flags & WT_AGENT_JUMPS;
+        wt_walker_cross(walker);
+    } else if (walker->mesh) {
+        walk_on_ground(walker);
+        // One that is shuffled about keeps its facing.
+        if (agent->desired.x != 0 || agent->desired.z != 0)
+            way = agent->flags & WT_AGENT_WAITING ? agent->desired : wt_along2(agent->velocity, agent->desired, 0.3f);
+        before = wt_raise(ground_before, agent->base_offset);
+        if (placed)
+            *position = wt_raise(agent->at, agent->base_offset);
+    } else {
+        agent->velocity = agent->wanted = agent->desired = agent->shove = wt_v2(0, 0);
+        placed = false;
+    }
+    if (placed)
+        actors->velocities[walker->slot] = wt_scale3(wt_sub3(*position, before), 1 / walker->dt);
+    if (agent->flags & WT_AGENT_TURNS_ACTOR)
+        turn_walker(walker, way);
+    return wt_dot2(agent->velocity, agent->velocity) > 0.01f;
+}
+
+static void move_agents(void *job, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    const crowd_move *move = job;
+    wt_crowd *crowd = move->crowd;
+    wt_walker walker = {.crowd = crowd, .worker = worker, .dt = move->dt};
+    uint32_t moving = 0;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        wt_agent *agent = &crowd->agents[slot];
+        if (!(agent->flags & WT_AGENT_EXISTS))
+            continue;
+        if (crowd->presences[slot].bearing == WT_BEARING_ABSENT) {
+            agent->velocity = agent->desired = agent->shove = wt_v2(0, 0);
+            crowd->actors->velocities[slot] = wt_v3(0, 0, 0);
+            // One that dies in the air still comes down.
+            if ((agent->flags & (WT_AGENT_CROSSING | WT_AGENT_JUMPS)) != (WT_AGENT_CROSSING | WT_AGENT_JUMPS))
+                continue;
+        }
+        walker.agent = agent;
+        walker.slot = slot;
+        walker.mesh = wt_agent_land(crowd, slot);
+        walker.areas = wt_filter_of(crowd, agent)->areas;
+        walker.radius = crowd->presences[slot].radius;
+        walker.height = crowd->presences[slot].height;
+        walker.size = wt_agent_size(walker.radius);
+        walker.wanted = walker.alarm = wt_v2(0, 0);
+        walker.rank = WT_RANK_STANDING;
+        walker.yielding = walker.obstructed = false;
+        walker.neighbor_count = 0;
+        agent->check_in -= move->dt;
+        walker.checks = agent->check_in <= 0;
+        if (walker.checks)
+            agent->check_in = MOVE_CHECK_INTERVAL;
+        moving += take_turn(&walker);
+    }
+    crowd->workers[worker].moving += moving;
+}
+
+bool wt_crowd_move(wt_crowd *crowd, float dt, wits_world_stats *stats)
+{
+    if (crowd->capacity == 0)
+        return true;
+    int32_t pieces = wt_floor_int(dt / MOVE_LONGEST_STEP) + 1;
+    // Much shorter, and speeds found by dividing by it would overflow.
+    crowd_move move = {crowd, wt_max(dt / (float)pieces, 1e-6f)};
+    bool sound = true;
+    for (int32_t piece = 0; piece < pieces; piece++) {
+        wt_crowd_survey(crowd);
+        sound &= wt_crowd_note_hazards(crowd);
+        sound &= wt_crowd_keep_gates(crowd, move.dt);
+        wt_crowd_keep_links(crowd, move.dt);
+        for (uint32_t i = 0; i < crowd->env->workers; i++)
+            crowd->workers[i].moving = 0;
+        wt_parallel_for(crowd->env, wt_actors_span(crowd->actors), MOVE_GRAIN, move_agents, &move);
+        wt_events_gather(crowd->events);
+        for (uint32_t type = 0; type < WITS_MAX_AGENT_TYPES && crowd->meshes[type]; type++)
+            crowd->versions[type] = crowd->meshes[type]->version;
+    }
+    for (uint32_t i = 0; i < crowd->env->workers; i++) {
+        stats->agents_moving += crowd->workers[i].moving;
+        sound &= !crowd->workers[i].scratch.failed;
+        crowd->workers[i].scratch.failed = false;
+    }
+    return sound;
+}

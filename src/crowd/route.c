@@ -1,0 +1,153 @@
+// The paths that agents keep: storing them, and keeping them true while the navmesh changes.
+//
+// A path is only its corners. An agent that strays finds out by looking at the next one, so there is no
+// corridor of polygons to keep up at every step, or to save.
+#include "crowd/state.h"
+
+/// Makes room at the end for `more` corners. It packs the paths first, so the store stays within a few times
+/// what is in use.
+static bool make_room_for_route(wt_crowd *crowd, uint32_t more)
+{
+    if ((uint64_t)crowd->corners.count + more <= crowd->corners.capacity)
+        return true;
+    uint32_t span = wt_actors_span(crowd->actors);
+    uint64_t used = more;
+    for (uint32_t slot = 0; slot < span; slot++)
+        used += crowd->agents[slot].corner_count;
+    // Both grow at once, so that the next packing does not allocate.
+    uint64_t wanted = used * 3 / 2 + span <= crowd->corners.capacity ? 0 : used * 2 + 4 * (uint64_t)span + 64;
+    if (!wt_array_reserve(crowd->env, &crowd->corners, wanted) ||
+        !wt_array_reserve(crowd->env, &crowd->spare_corners, wt_max_uint((uint32_t)wanted, (uint32_t)used)))
+        return false;
+    wt_route_corners packed = crowd->spare_corners;
+    packed.count = 0;
+    for (uint32_t slot = 0; slot < span; slot++) {
+        wt_agent *agent = &crowd->agents[slot];
+        if (agent->corner_count > 0)
+            memcpy(packed.items + packed.count, wt_corners_of(crowd, agent),
+                   agent->corner_count * sizeof *packed.items);
+        agent->first_corner = packed.count;
+        packed.count += agent->corner_count;
+    }
+    crowd->spare_corners = crowd->corners;
+    crowd->corners = packed;
+    return true;
+}
+
+/// Fills in the lengths and bends of the first `fresh` corners.
+static void measure_route(wits_vec3 start, wt_route_corner *corners, uint32_t fresh, uint32_t count)
+{
+    for (uint32_t i = fresh; i-- > 0;) {
+        wt_route_corner *corner = &corners[i];
+        if (i + 1 == count)
+            continue;
+        wt_vec2 out = wt_flat(wt_sub3(corner[1].at, corner->at));
+        corner->beyond = corner[1].beyond + wt_length2(out);
+        wt_vec2 in = wt_unit2(wt_flat(wt_sub3(corner->at, i > 0 ? corner[-1].at : start)));
+        out = wt_unit2(out);
+        float sine = wt_cross2(in, out);
+        corner->bend = wt_dot2(in, out) >= 0 ? sine : sine < 0 ? -1.0f : 1.0f;
+    }
+}
+
+bool wt_route_store(wt_crowd *crowd, wt_agent *agent, const wt_path_corner *found, uint32_t count,
+                    uint32_t kept)
+{
+    // The start is no corner to walk to, unless a link starts there.
+    uint32_t skipped = found[0].way == WT_NONE;
+    uint32_t fresh = count - skipped, total = fresh + kept;
+    if (total <= agent->corner_count) {
+        agent->first_corner += agent->corner_count - total;
+    } else {
+        if (!make_room_for_route(crowd, total))
+            return false;
+        wt_route_corner *end = crowd->corners.items + crowd->corners.count + total;
+        if (kept > 0)
+            memcpy(end - kept, wt_corners_of(crowd, agent) + agent->corner_count - kept, kept * sizeof *end);
+        agent->first_corner = crowd->corners.count;
+        crowd->corners.count += total;
+    }
+    agent->corner_count = total;
+    wt_route_corner *corners = wt_corners_of(crowd, agent);
+    for (uint32_t i = 0; i < fresh; i++) {
+        const wt_path_corner *corner = &found[i + skipped];
+        corners[i] = (wt_route_corner){.at = corner->at, .poly = corner->poly, .way = corner->way};
+    }
+    measure_route(found[0].at, corners, fresh, total);
+    return true;
+}
+
+bool wt_route_clear(const wits_navmesh *mesh, wt_place from, wits_vec3 to, uint32_t areas, uint32_t *poly)
+{
+    wt_nav_move move;
+    // A corner lies on a wall, so a walk to it may end a hair short.
+    bool reached = wt_nav_walk(mesh, from, wt_flat(to), areas, &move) || wt_flat_distance(move.end.at, to) < 0.01f;
+    if (poly)
+        *poly = move.end.poly;
+    return reached && fabsf(move.end.at.y - to.y) < 0.25f + wt_max(mesh->def.step, 0.25f * mesh->def.height);
+}
+
+/// Whether a tile under the box round two points has changed since `version`.
+static bool leg_touched(const wits_navmesh *mesh, wits_vec3 a, wits_vec3 b, uint64_t version)
+{
+    double per_metre = mesh->per_metre / mesh->tile_steps;
+    wits_vec3 low = wt_min3(a, b), high = wt_max3(a, b);
+    int32_t x0 = wt_floor_int((low.x - 0.01) * per_metre), x1 = wt_floor_int((high.x + 0.01) * per_metre);
+    int32_t z0 = wt_floor_int((low.z - 0.01) * per_metre), z1 = wt_floor_int((high.z + 0.01) * per_metre);
+    if (((int64_t)x1 - x0 + 1) * ((int64_t)z1 - z0 + 1) > 16)
+        return true; // walking it is quicker than asking
+    for (int32_t z = z0; z <= z1; z++)
+        for (int32_t x = x0; x <= x1; x++) {
+            uint32_t tile = wt_nav_find_tile(mesh, x, z);
+            if (tile != WT_NONE && mesh->tiles.items[tile].touched > version)
+                return true;
+        }
+    return false;
+}
+
+static bool on_link_end(wits_vec3 point, const wits_vec3 end[2])
+{
+    float share = wt_nearest_on_segment2(wt_flat(point), wt_flat(end[0]), wt_flat(end[1]));
+    wits_vec3 nearest = wt_mix3(end[0], end[1], share);
+    return wt_flat_distance(nearest, point) < 0.05f && fabsf(nearest.y - point.y) < 0.5f;
+}
+
+/// Finds again, by where it is, the way that starts at a corner, since its number may have changed.
+static bool find_way_again(const wits_navmesh *mesh, wt_route_corner *corner, uint32_t areas)
+{
+    if (!wt_poly_exists(mesh, corner->poly))
+        return false;
+    const wt_nav_poly *poly = &mesh->polys.items[corner->poly];
+    for (uint32_t way = poly->first_way; way < poly->first_way + poly->way_count; way++) {
+        const wt_nav_way *record = &mesh->ways.items[way];
+        if ((areas >> record->area & 1) && on_link_end(corner->at, record->from) &&
+            on_link_end(corner[1].at, record->to)) {
+            corner->way = way;
+            corner[1].poly = record->to_poly;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool wt_route_review(const wt_crowd *crowd, wt_agent *agent)
+{
+    const wits_navmesh *mesh = crowd->meshes[agent->type];
+    if (agent->path_version == mesh->version)
+        return true;
+    uint32_t areas = wt_filter_of(crowd, agent)->areas;
+    wt_route_corner *corners = wt_corners_of(crowd, agent);
+    wt_place from = wt_agent_place(agent);
+    for (uint32_t i = 0; i < agent->corner_count; i++) {
+        wt_route_corner *corner = &corners[i];
+        bool walked = i == 0 || corner[-1].way == WT_NONE;
+        if (walked && leg_touched(mesh, from.at, corner->at, agent->path_version) &&
+            !(wt_poly_exists(mesh, from.poly) && wt_route_clear(mesh, from, corner->at, areas, &corner->poly)))
+            return false;
+        if (corner->way != WT_NONE && !find_way_again(mesh, corner, areas))
+            return false;
+        from = (wt_place){corner->at, corner->poly};
+    }
+    agent->path_version = mesh->version;
+    return true;
+}
