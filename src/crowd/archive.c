@@ -6,7 +6,7 @@
 #define ROUTE_CORNER_FLOATS (offsetof(wt_route_corner, poly) / sizeof(float))
 #define GATE_FLOATS (offsetof(wt_gate, backward) / sizeof(float))
 
-_Static_assert(AGENT_FLOATS == 68 && AGENT_INTEGER_BYTES == 56, "this is the file format, and has no padding");
+_Static_assert(AGENT_FLOATS == 66 && AGENT_INTEGER_BYTES == 56, "this is the file format, and has no padding");
 
 /// No length, speed or time in a crowd comes near this, and products of a few such are still finite.
 #define CROWD_LARGEST_VALUE 1e9f

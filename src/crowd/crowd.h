@@ -36,6 +36,9 @@ bool wt_crowd_move(wt_crowd *crowd, float dt, wits_world_stats *stats);
 void wt_crowd_archive(wt_archive *archive, wt_crowd *crowd);
 void wt_crowd_draw(const wt_crowd *crowd, uint32_t selected, wits_drawing *drawing);
 
+/// Where follower `index` of `count` belongs, for a spacing of 1, as wt_agent_escort takes it.
+wt_vec2 wt_formation_place(wits_formation formation, uint32_t index, uint32_t count);
+
 // Settings. None of these is for a parallel loop.
 
 /// Adds an agent, or changes one. `def` has been checked, and `type` stands for its `agent_type`. It need not

@@ -15,7 +15,7 @@ static float stopping_gap(const wt_walker *walker)
         return 0.2f * walker->size;
     if (agent->flags & WT_AGENT_PARTIAL)
         return wt_min(agent->stopping_distance, walker->size);
-    return agent->order == WT_ORDER_FOLLOW ? agent->offset.x : agent->stopping_distance;
+    return agent->order == WT_ORDER_FOLLOW ? agent->following_gap : agent->stopping_distance;
 }
 
 static void measure_remaining(const wt_walker *walker)

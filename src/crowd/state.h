@@ -102,6 +102,7 @@ typedef struct wt_agent {
     float gate_in, gate_out; // what `remaining` is at each
     wits_vec3 takeoff;
     float link_time; // spent in the queue for a link, or on it
+    float following_gap; // how near it comes to the one that it follows
 
     uint32_t flags;
     uint32_t poly;         // WT_NONE while it has no ground

@@ -5,6 +5,26 @@
 
 // Targets
 
+wt_vec2 wt_formation_place(wits_formation formation, uint32_t index, uint32_t count)
+{
+    uint32_t pair = index / 2 + 1, width = (uint32_t)wt_floor_int(sqrtf((float)count - 0.5f)) + 1;
+    uint32_t row = index / width + 1, in_row = wt_min_uint(width, count - index / width * width);
+    float side = index % 2 ? -(float)pair : (float)pair;
+    switch (formation) {
+    case WITS_FORMATION_LINE:
+        return wt_v2(0, side);
+    case WITS_FORMATION_WEDGE:
+        return wt_v2(-0.7071068f * (float)pair, 0.7071068f * side);
+    case WITS_FORMATION_BLOCK:
+        return wt_v2(-(float)row, (float)(in_row - 1) / 2 - (float)(index % width));
+    case WITS_FORMATION_RING:
+        return wt_scale2(wt_heading2(WT_PI + 2 * WT_PI * (float)index / (float)count),
+                         count > 6 ? 0.5f / (float)wt_sin(WT_PI / (float)count) : 1);
+    default:
+        return wt_v2(-(float)(index + 1), 0);
+    }
+}
+
 /// An escort's place is walked to from the leader, so it is never behind a wall.
 static wits_vec3 escort_place(const wt_crowd *crowd, const wt_agent *agent, uint32_t leader)
 {
@@ -41,7 +61,7 @@ static void track_target(wt_crowd *crowd, uint32_t slot, uint32_t target)
         agent->drift = wt_flat(actors->velocities[target]);
     } else {
         near = wt_max(agent->stopping_distance, actors->bodies[target].radius + 1.7f * size);
-        agent->offset.x = near;
+        agent->following_gap = near;
     }
     // Having arrived, it lets the target shift a little before it sets out again.
     if (agent->activity != WITS_AGENT_ARRIVED || wt_distance3(at, agent->at) > near + size)

@@ -1,15 +1,107 @@
-#include "world/world.h"
+// How the crowd plugs into the world.
+#include "world/crowd_part.h"
+
+wits_status wt_world_need_crowd(wits_world *world, wits_error *error)
+{
+    if (!world->crowd)
+        world->crowd = wt_crowd_create(
+            (wt_crowd_setting){&world->env, &world->actors, &world->events, &world->level, world->meshes});
+    return world->crowd ? WITS_OK : wt_out_of_memory(error);
+}
+
+wits_status wt_world_need_agent(wits_world *world, uint32_t slot, wits_error *error)
+{
+    WT_TRY(wt_world_need_crowd(world, error));
+    if (!wt_agent_exists(world->crowd, slot)) {
+        wits_agent_def def = wits_default_agent_def();
+        wt_agent_set(world->crowd, slot, &def, 0);
+    }
+    return WITS_OK;
+}
 
 wits_status wt_world_plan(wits_world *world, float dt, wits_error *error)
 {
-    (void)world, (void)dt, (void)error;
-    return WITS_OK;
+    bool sound = !world->crowd || wt_crowd_plan(world->crowd, dt, &world->stats);
+    return sound ? WITS_OK : wt_fail(error, WITS_OUT_OF_MEMORY, "out of memory: some paths must wait");
 }
 
 wits_status wt_world_move(wits_world *world, float dt, wits_error *error)
 {
-    (void)world, (void)dt, (void)error;
-    return WITS_OK;
+    bool sound = !world->crowd || wt_crowd_move(world->crowd, dt, &world->stats);
+    return sound ? WITS_OK : wt_fail(error, WITS_OUT_OF_MEMORY, "out of memory: agents overlooked something");
 }
 
-const wt_part wt_crowd_part = {.tag = "CRWD"};
+static void destroy_crowd_part(wits_world *world)
+{
+    wt_crowd_destroy(world->crowd);
+    world->crowd = NULL;
+}
+
+static bool reserve_crowd_part(wits_world *world, uint32_t capacity)
+{
+    return !world->crowd || wt_crowd_reserve(world->crowd, capacity);
+}
+
+static void remove_from_crowd(wits_world *world, uint32_t slot)
+{
+    wt_agent_remove(world->crowd, slot);
+}
+
+static void place_in_crowd(wits_world *world, uint32_t slot, wits_vec3 from, bool warped)
+{
+    (void)from;
+    wt_agent_placed(world->crowd, slot, warped);
+}
+
+static void mind_death_in_crowd(wits_world *world, uint32_t slot, float amount, uint32_t by)
+{
+    (void)amount, (void)by;
+    if (wt_actor_dead(&world->actors, slot))
+        wt_agent_clear(world->crowd, slot);
+}
+
+static void archive_crowd_part(wt_archive *archive, wits_world *world)
+{
+    bool present = world->crowd != NULL;
+    wt_archive_bool(archive, &present);
+    if (!present)
+        destroy_crowd_part(world);
+    else if (wt_archive_allocated(archive, wt_world_need_crowd(world, NULL) == WITS_OK))
+        wt_crowd_archive(archive, world->crowd);
+}
+
+static void draw_crowd_part(wits_world *world, uint32_t selected, wits_drawing *drawing)
+{
+    if (world->crowd)
+        wt_crowd_draw(world->crowd, selected, drawing);
+}
+
+static wits_status read_crowd_scene(wits_world *world, const wits_data *scene, wits_error *error)
+{
+    wits_node map = wits_data_find(scene, WITS_ROOT, "crowd");
+    if (wits_data_kind(scene, map) != WITS_NODE_MAP)
+        return WITS_OK;
+    wits_crowd_def def = wits_default_crowd_def();
+    WT_TRY(wits_def_read(&wt_crowd_table, &def, scene, map, NULL, error));
+    return wits_world_set_crowd(world, &def, error);
+}
+
+static const wt_key_def crowd_scene_keys[] = {
+    {.name = "crowd", .form = WT_KEY_DEF, .help = "What all agents share.", .table = &wt_crowd_table},
+    {0},
+};
+
+const wt_part wt_crowd_part = {.tag = "CRWD",
+                               .destroy = destroy_crowd_part,
+                               .reserve = reserve_crowd_part,
+                               .remove = remove_from_crowd,
+                               .placed = place_in_crowd,
+                               .damaged = mind_death_in_crowd,
+                               .archive = archive_crowd_part,
+                               .draw = draw_crowd_part,
+                               .actor_keys = wt_agent_keys,
+                               .read_actor = wt_read_agent,
+                               .write_actor = wt_write_agent,
+                               .scene_keys = crowd_scene_keys,
+                               .read_scene = read_crowd_scene,
+                               .commands = wt_agent_commands};

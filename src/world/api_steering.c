@@ -1,0 +1,90 @@
+// The calls of <wits/steering.h>.
+#include "world/crowd_part.h"
+
+#define ESCORT_MAX_DISTANCE 1e5f
+
+wits_status wits_agent_steer(wits_world *world, wits_actor actor, const wits_steering_def *def, wits_actor target,
+                             wits_error *error)
+{
+    uint32_t slot;
+    wits_steering_def taken;
+    WT_TRY(wt_def_take(&wt_steering_table, &taken, def, error));
+    if (target)
+        WT_TRY(wt_world_slot(world, target, &slot, error));
+    WT_REQUIRE(error, !target || actor != target, "an actor cannot be its own target");
+    WT_TRY(wt_world_ordered_slot(world, actor, &slot, error));
+    wt_agent_steer(world->crowd, slot, &taken, target);
+    return WITS_OK;
+}
+
+wits_status wits_agent_drive(wits_world *world, wits_actor actor, wits_vec3 velocity, wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(wt_check_point(velocity, "velocity", error));
+    WT_TRY(wt_world_ordered_slot(world, actor, &slot, error));
+    wt_agent_drive(world->crowd, slot, wt_flat(velocity));
+    return WITS_OK;
+}
+
+wits_status wits_agent_join_flock(wits_world *world, wits_actor actor, const wits_flock_def *def, wits_error *error)
+{
+    uint32_t slot;
+    wits_flock_def taken;
+    WT_TRY(wt_def_take(&wt_flock_table, &taken, def, error));
+    WT_TRY(wt_world_ordered_slot(world, actor, &slot, error));
+    return wt_agent_set_flock(world->crowd, slot, &taken) ? WITS_OK : wt_out_of_memory(error);
+}
+
+wits_status wits_agent_leave_flock(wits_world *world, wits_actor actor, wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(wt_world_slot(world, actor, &slot, error));
+    if (wt_agent_exists(world->crowd, slot))
+        wt_agent_set_flock(world->crowd, slot, NULL);
+    return WITS_OK;
+}
+
+static wits_status check_escort(const wits_world *world, wits_actor actor, wits_actor leader, wt_vec2 place,
+                                wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(wt_world_slot(world, leader, &slot, error));
+    WT_TRY(wt_world_slot(world, actor, &slot, error));
+    WT_REQUIRE(error, actor != leader, "an actor cannot escort itself");
+    WT_REQUIRE(error, fabsf(place.x) <= ESCORT_MAX_DISTANCE && fabsf(place.z) <= ESCORT_MAX_DISTANCE,
+               "the place is %g m ahead and %g m to the left; each must be within %g m", place.x, place.z,
+               ESCORT_MAX_DISTANCE);
+    return WITS_OK;
+}
+
+wits_status wits_agent_escort(wits_world *world, wits_actor actor, wits_actor leader, float ahead, float left,
+                              wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(check_escort(world, actor, leader, wt_v2(ahead, left), error));
+    WT_TRY(wt_world_ordered_slot(world, actor, &slot, error));
+    wt_agent_escort(world->crowd, slot, leader, wt_v2(ahead, left));
+    return WITS_OK;
+}
+
+wits_status wits_agent_form_up(wits_world *world, wits_actor leader, const wits_actor *followers, uint32_t count,
+                               wits_formation formation, float spacing, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, world);
+    WT_REQUIRE(error, count == 0 || followers, "followers is null");
+    WT_REQUIRE(error, formation >= 0 && formation <= WITS_FORMATION_RING, "formation is %d, which is none", formation);
+    WT_REQUIRE(error, spacing > 0 && spacing <= 1000, "spacing is %g; it must be above 0 and at most 1000", spacing);
+    for (uint32_t i = 0; i < count; i++) {
+        wt_vec2 place = wt_scale2(wt_formation_place(formation, i, count), spacing);
+        wits_status status = check_escort(world, followers[i], leader, place, error);
+        if (status != WITS_OK) {
+            wt_error_context(error, "follower %u", i);
+            return status;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        wt_vec2 place = wt_scale2(wt_formation_place(formation, i, count), spacing);
+        WT_TRY(wits_agent_escort(world, followers[i], leader, place.x, place.z, error));
+    }
+    return WITS_OK;
+}
