@@ -6,7 +6,8 @@
 #define ROUTE_CORNER_FLOATS (offsetof(wt_route_corner, poly) / sizeof(float))
 #define GATE_FLOATS (offsetof(wt_gate, backward) / sizeof(float))
 
-_Static_assert(AGENT_FLOATS == 66 && AGENT_INTEGER_BYTES == 56, "this is the file format, and has no padding");
+_Static_assert(AGENT_FLOATS == 66 && AGENT_INTEGER_BYTES == 56,
+               "this is the file format, and has no padding");
 
 /// No length, speed or time in a crowd comes near this, and products of a few such are still finite.
 #define CROWD_LARGEST_VALUE 1e9f
@@ -24,13 +25,16 @@ static bool floats_are_modest(const void *floats, size_t count)
 
 static bool agent_is_sound(const wt_crowd *crowd, const wt_agent *agent)
 {
-    float least = wt_min(wt_min(agent->speed, agent->acceleration), wt_min(agent->stopping_distance, agent->stalled));
-    least = wt_min(wt_min(least, agent->angular_speed), wt_min(agent->own_speed, agent->own_stopping_distance));
+    float least =
+        wt_min(wt_min(agent->speed, agent->acceleration), wt_min(agent->stopping_distance, agent->stalled));
+    least =
+        wt_min(wt_min(least, agent->angular_speed), wt_min(agent->own_speed, agent->own_stopping_distance));
     least = wt_min(wt_min(least, agent->link_time), wt_min(agent->jump_time, agent->remaining));
     return floats_are_modest(agent, AGENT_FLOATS) && least >= 0 && (agent->flags & WT_AGENT_EXISTS) &&
-           agent->type < WITS_MAX_AGENT_TYPES && agent->avoidance <= WITS_AVOIDANCE_HIGH && agent->priority < 100 &&
-           agent->order < WT_ORDERS && agent->activity <= WITS_AGENT_STEERING && agent->steering <= WITS_STEER_WANDER &&
-           agent->gate <= crowd->gates.count && agent->filter <= crowd->filters.count && agent->flock <= crowd->flocks.count;
+           agent->type < WITS_MAX_AGENT_TYPES && agent->avoidance <= WITS_AVOIDANCE_HIGH &&
+           agent->priority < 100 && agent->order < WT_ORDERS && agent->activity <= WITS_AGENT_STEERING &&
+           agent->steering <= WITS_STEER_WANDER && agent->gate <= crowd->gates.count &&
+           agent->filter <= crowd->filters.count && agent->flock <= crowd->flocks.count;
 }
 
 /// Only the corners that are still ahead, so the result does not depend on where they are kept.
@@ -40,7 +44,9 @@ static void archive_route(wt_archive *archive, wt_crowd *crowd, wt_agent *agent)
     if (wt_loading(archive)) {
         agent->first_corner = crowd->corners.count;
         if (!wt_archive_check(archive, archive->position + bytes <= archive->end, "the length of a path") ||
-            !wt_archive_allocated(archive, wt_array_resize(crowd->env, &crowd->corners, (uint64_t)agent->first_corner + agent->corner_count)))
+            !wt_archive_allocated(archive,
+                                  wt_array_resize(crowd->env, &crowd->corners,
+                                                  (uint64_t)agent->first_corner + agent->corner_count)))
             return;
     }
     if (bytes == 0)
@@ -69,7 +75,8 @@ static void archive_agent(wt_archive *archive, wt_crowd *crowd, uint32_t slot)
     }
     wt_archive_bytes(archive, agent, offsetof(wt_agent, first_corner));
     if (wt_loading(archive)) {
-        if (!wt_archive_check(archive, wt_actor_exists(crowd->actors, slot) && agent_is_sound(crowd, agent), "an agent"))
+        if (!wt_archive_check(archive, wt_actor_exists(crowd->actors, slot) && agent_is_sound(crowd, agent),
+                              "an agent"))
             return;
         if (agent->filter)
             crowd->filters.items[agent->filter - 1].users++;
@@ -125,7 +132,8 @@ void wt_crowd_archive(wt_archive *archive, wt_crowd *crowd)
         archive_crowd_filter(archive, &crowd->filters.items[i].filter);
     wt_archive_array(archive, env, &crowd->flocks, 4);
     if (crowd->flocks.count > 0)
-        wt_archive_defs(archive, &wt_flock_table, crowd->flocks.items, crowd->flocks.count, sizeof(wt_shared_flock));
+        wt_archive_defs(archive, &wt_flock_table, crowd->flocks.items, crowd->flocks.count,
+                        sizeof(wt_shared_flock));
     wt_archive_array(archive, env, &crowd->gates, GATE_FLOATS * sizeof(float));
     for (uint32_t i = 0; i < crowd->gates.count; i++)
         archive_gate(archive, &crowd->gates.items[i]);

@@ -8,9 +8,9 @@
 #define AVOID_MAX_WALLS 4
 #define AVOID_MAX_HAZARDS 4
 #define AVOID_MAX_LIMITS (WT_MAX_NEIGHBORS + AVOID_MAX_HAZARDS + AVOID_MAX_WALLS)
-#define AVOID_SKIN 0.05f     // metres by which bodies may overlap, so that a packed crowd can still shuffle
+#define AVOID_SKIN 0.05f // metres by which bodies may overlap, so that a packed crowd can still shuffle
 #define AVOID_WALL_GAP 0.005f
-#define AVOID_SMOOTHING 0.1f // seconds
+#define AVOID_SMOOTHING 0.1f  // seconds
 #define AVOID_SHOVE_FADE 5.0f // each second
 
 // Giving way
@@ -43,7 +43,8 @@ static void back_away(wt_walker *walker, const wt_neighbor *neighbor, float spee
         return;
     wt_vec2 aside = wt_left2(neighbor->toward);
     float line = wt_dot2(aside, walker->crowd->presences[neighbor->slot].wanted);
-    bool stands = walker->agent->activity != WITS_AGENT_WALKING && walker->agent->activity != WITS_AGENT_STEERING;
+    bool stands =
+        walker->agent->activity != WITS_AGENT_WALKING && walker->agent->activity != WITS_AGENT_STEERING;
     walker->wanted = wt_along2(walker->wanted, aside, (stands ? 1 : 0.3f) * (line < 0 ? speed : -speed));
 }
 
@@ -105,13 +106,15 @@ static wt_vec2 keep_to_limits(wt_vec2 wanted, const wt_speed_limit *limits, uint
         wt_vec2 base = wt_scale2(limits[i].normal, limits[i].most), along = wt_left2(limits[i].normal);
         float low = -FLT_MAX, high = FLT_MAX;
         for (uint32_t j = 0; j < i; j++) {
-            float slope = wt_dot2(limits[j].normal, along), room = limits[j].most - wt_dot2(limits[j].normal, base);
+            float slope = wt_dot2(limits[j].normal, along),
+                  room = limits[j].most - wt_dot2(limits[j].normal, base);
             if (slope > 1e-5f)
                 high = wt_min(high, room / slope);
             else if (slope < -1e-5f)
                 low = wt_max(low, room / slope);
         }
-        velocity = low <= high ? wt_along2(base, along, wt_clamp(wt_dot2(wanted, along), low, high)) : wt_v2(0, 0);
+        velocity =
+            low <= high ? wt_along2(base, along, wt_clamp(wt_dot2(wanted, along), low, high)) : wt_v2(0, 0);
     }
     return velocity;
 }
@@ -139,7 +142,8 @@ static wt_vec2 choose_velocity(const wt_walker *walker)
     wt_vec2 way = wt_unit2(walker->wanted);
     float braking = -wt_dot2(swerve, way);
     if (braking > 0)
-        swerve = wt_along2(swerve, wt_left2(way), wt_cross2(way, swerve) > 0.3f * braking ? 0.5f * braking : -braking);
+        swerve = wt_along2(swerve, wt_left2(way),
+                           wt_cross2(way, swerve) > 0.3f * braking ? 0.5f * braking : -braking);
     agent->dodge = wt_mix2(agent->dodge, swerve, wt_min(walker->dt / AVOID_SMOOTHING, 1));
     if (wt_dot2(agent->dodge, agent->dodge) < 1e-6f)
         agent->dodge = wt_v2(0, 0);
@@ -160,12 +164,15 @@ static wt_vec2 brake_for_wall(const wt_walker *walker, wt_vec2 chosen)
     float speed = wt_length2(agent->velocity);
     // Going as it wants to, it is on its path, and that is clear.
     wt_vec2 error = wt_sub2(agent->velocity, agent->desired);
-    if (speed < 0.2f || (wt_dot2(error, error) < 0.01f && agent->corner_count > 0) || agent->acceleration == 0)
+    if (speed < 0.2f || (wt_dot2(error, error) < 0.01f && agent->corner_count > 0) ||
+        agent->acceleration == 0)
         return chosen;
     float time = wt_min(speed / (1.7f * agent->acceleration), 2) + 2 * walker->dt;
     wt_nav_move move;
-    if (wt_nav_sees(walker->mesh, wt_agent_place(agent), wt_along2(wt_flat(agent->at), agent->velocity, time), walker->areas, NULL) ||
-        wt_nav_walk(walker->mesh, wt_agent_place(agent), wt_along2(wt_flat(agent->at), agent->velocity, time), walker->areas, &move) ||
+    if (wt_nav_sees(walker->mesh, wt_agent_place(agent), wt_along2(wt_flat(agent->at), agent->velocity, time),
+                    walker->areas, NULL) ||
+        wt_nav_walk(walker->mesh, wt_agent_place(agent), wt_along2(wt_flat(agent->at), agent->velocity, time),
+                    walker->areas, &move) ||
         move.wall == WT_NONE)
         return chosen;
     wt_vec2 normal = wt_nav_wall_normal(walker->mesh, move.wall);
@@ -179,18 +186,21 @@ static wt_vec2 brake_for_wall(const wt_walker *walker, wt_vec2 chosen)
     float outward = wt_min(wt_max(approach - most, wt_dot2(wt_limit2(change, step), normal)), step);
     float left = sqrtf(wt_max(step * step - outward * outward, 0));
     float along = wt_clamp(wt_dot2(change, wt_left2(normal)), -left, left);
-    return wt_limit2(wt_along2(wt_along2(agent->velocity, normal, outward), wt_left2(normal), along), wt_max(speed, agent->speed));
+    return wt_limit2(wt_along2(wt_along2(agent->velocity, normal, outward), wt_left2(normal), along),
+                     wt_max(speed, agent->speed));
 }
 
 /// Walls are found by walking into them: each that is met becomes a limit, and the move is tried again.
-static wt_vec2 move_within_limits(const wt_walker *walker, wt_vec2 wanted, wt_speed_limit *limits, uint32_t count)
+static wt_vec2 move_within_limits(const wt_walker *walker, wt_vec2 wanted, wt_speed_limit *limits,
+                                  uint32_t count)
 {
     wt_agent *agent = walker->agent;
     wt_vec2 from = wt_flat(agent->at), velocity;
     wt_nav_move move;
     for (uint32_t walls = 0;; walls++) {
         velocity = keep_to_limits(wanted, limits, count);
-        if (wt_nav_walk(walker->mesh, wt_agent_place(agent), wt_along2(from, velocity, walker->dt), walker->areas, &move))
+        if (wt_nav_walk(walker->mesh, wt_agent_place(agent), wt_along2(from, velocity, walker->dt),
+                        walker->areas, &move))
             break;
         if (walls == AVOID_MAX_WALLS || move.wall == WT_NONE) {
             velocity = wt_scale2(velocity, move.share);
@@ -199,7 +209,8 @@ static wt_vec2 move_within_limits(const wt_walker *walker, wt_vec2 wanted, wt_sp
         wt_vec2 into = wt_scale2(wt_nav_wall_normal(walker->mesh, move.wall), -1);
         float room = wt_dot2(wt_sub2(wt_flat(move.end.at), from), into);
         // A hair outwards, or rounding would meet the same wall again.
-        wanted = wt_limit2(wt_along2(wanted, into, walls > 0 ? -wt_max(wt_dot2(wanted, into), 0) - 0.02f : 0), wt_length2(wanted));
+        wanted = wt_limit2(wt_along2(wanted, into, walls > 0 ? -wt_max(wt_dot2(wanted, into), 0) - 0.02f : 0),
+                           wt_length2(wanted));
         limits[count++] = (wt_speed_limit){into, wt_max(room - AVOID_WALL_GAP, 0) / walker->dt};
     }
     if (agent->flags & WT_AGENT_MOVES_ACTOR) {

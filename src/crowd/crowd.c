@@ -40,11 +40,24 @@ void wt_crowd_destroy(wt_crowd *crowd)
         wt_nav_scratch_free(&crowd->workers[i].scratch);
         wt_array_free(env, &crowd->workers[i].found);
     }
-    void *blocks[] = {crowd->workers,       crowd->agents,        crowd->calls,       crowd->spots,
-                      crowd->presences,     crowd->first_notes,   crowd->near_gate,   crowd->lanes,
-                      crowd->filters.items, crowd->flocks.items,  crowd->gates.items, crowd->corners.items,
-                      crowd->spare_corners.items, crowd->queue.items, crowd->callers.items,
-                      crowd->bodies.items,  crowd->hazards.items, crowd->notes.items};
+    void *blocks[] = {crowd->workers,
+                      crowd->agents,
+                      crowd->calls,
+                      crowd->spots,
+                      crowd->presences,
+                      crowd->first_notes,
+                      crowd->near_gate,
+                      crowd->lanes,
+                      crowd->filters.items,
+                      crowd->flocks.items,
+                      crowd->gates.items,
+                      crowd->corners.items,
+                      crowd->spare_corners.items,
+                      crowd->queue.items,
+                      crowd->callers.items,
+                      crowd->bodies.items,
+                      crowd->hazards.items,
+                      crowd->notes.items};
     for (uint32_t i = 0; i < WT_COUNT(blocks); i++)
         wt_free(env, blocks[i]);
     wt_grid_free(env, &crowd->grid);
@@ -61,8 +74,9 @@ bool wt_crowd_reserve(wt_crowd *crowd, uint32_t capacity)
         !WT_RESIZE(env, crowd->spots, capacity) || !WT_RESIZE(env, crowd->presences, capacity) ||
         !WT_RESIZE(env, crowd->first_notes, capacity) || !WT_RESIZE(env, crowd->near_gate, capacity) ||
         !WT_RESIZE(env, crowd->lanes, padded * WT_LANE_FIELDS) ||
-        !wt_array_reserve(env, &crowd->callers, capacity) || !wt_array_reserve(env, &crowd->bodies, capacity) ||
-        !wt_array_reserve(env, &crowd->queue, capacity) || !wt_grid_reserve(env, &crowd->grid, capacity))
+        !wt_array_reserve(env, &crowd->callers, capacity) ||
+        !wt_array_reserve(env, &crowd->bodies, capacity) || !wt_array_reserve(env, &crowd->queue, capacity) ||
+        !wt_grid_reserve(env, &crowd->grid, capacity))
         return false;
     crowd->capacity = capacity;
     return true;
@@ -314,7 +328,8 @@ bool wt_agent_set_filter(wt_crowd *crowd, uint32_t slot, const wits_filter *filt
     uint32_t number = 0;
     if (filter) {
         number = find_shared(crowd->filters.items, crowd->filters.count, filter, sizeof *filter);
-        if (number > crowd->filters.count && !wt_array_push(crowd->env, &crowd->filters, (wt_shared_filter){0}))
+        if (number > crowd->filters.count &&
+            !wt_array_push(crowd->env, &crowd->filters, (wt_shared_filter){0}))
             return false;
         crowd->filters.items[number - 1].filter = *filter;
         crowd->filters.items[number - 1].users++;

@@ -25,14 +25,16 @@ WT_TABLE(agent, "How an actor walks.");
 static const wits_field crowd_fields[] = {
     WT_FLOAT(wits_crowd_def, planning_budget, 5e6, 1, 1e12, "work/s",
              "What path searches may spend in a second, in polygons looked at."),
-    WT_FLOAT(wits_crowd_def, stuck_time, 4, 0.1, 1e6, "s", "An agent that gets no nearer for this long is stuck."),
+    WT_FLOAT(wits_crowd_def, stuck_time, 4, 0.1, 1e6, "s",
+             "An agent that gets no nearer for this long is stuck."),
     WT_FLOAT(wits_crowd_def, turn_time, 15, 0.1, 1e6, "s",
              "Those waiting at a narrow place get their turn after this long."),
 };
 WT_TABLE(crowd, "What all the agents of a world share.");
 
 static const wits_field steering_fields[] = {
-    WT_CHOICE(wits_steering_def, kind, WITS_STEER_SEEK, "seek|flee|arrive|pursue|evade|wander", "How it steers."),
+    WT_CHOICE(wits_steering_def, kind, WITS_STEER_SEEK, "seek|flee|arrive|pursue|evade|wander",
+              "How it steers."),
     WT_POINT(wits_steering_def, at, "The target, unless that is an actor."),
     WT_FLOAT(wits_steering_def, range, 0, 0, 1e6, "m",
              "It flees, slows down or wanders within this of the target. 0 is no limit."),
@@ -42,7 +44,8 @@ WT_TABLE(steering, "Moving without a path.");
 static const wits_field flock_fields[] = {
     WT_NAME(wits_flock_def, name, "", "Tells flocks apart that are otherwise alike."),
     WT_FLOAT(wits_flock_def, range, 6, 0, 1000, "m", "How far it sees its fellows."),
-    WT_FLOAT(wits_flock_def, spacing, 1, 0, 1000, "m", "The gap that it likes between their bodies and its own."),
+    WT_FLOAT(wits_flock_def, spacing, 1, 0, 1000, "m",
+             "The gap that it likes between their bodies and its own."),
     WT_FLOAT(wits_flock_def, separation, 2, 0, 100, "", "How strongly it keeps that gap."),
     WT_FLOAT(wits_flock_def, alignment, 2, 0, 100, "", "How strongly it matches their velocity."),
     WT_FLOAT(wits_flock_def, cohesion, 1.5, 0, 100, "", "How strongly it makes for their centre."),

@@ -21,7 +21,8 @@ static void draw_agent_path(const wt_crowd *crowd, uint32_t slot, wits_drawing *
     wits_draw_cross(drawing, agent->destination, 0.3f);
 }
 
-static void draw_agent_arrow(wits_drawing *drawing, wits_vec3 at, wt_vec2 velocity, wits_color color, const char *key)
+static void draw_agent_arrow(wits_drawing *drawing, wits_vec3 at, wt_vec2 velocity, wits_color color,
+                             const char *key)
 {
     if (wt_length2(velocity) < 0.05f)
         return;
@@ -49,7 +50,8 @@ void wt_crowd_draw(const wt_crowd *crowd, uint32_t selected, wits_drawing *drawi
     bool paths = wits_drawing_shows(drawing, WITS_LAYER_PATHS);
     bool avoidance = wits_drawing_shows(drawing, WITS_LAYER_AVOIDANCE);
     for (uint32_t slot = 0; slot < wt_actors_span(crowd->actors); slot++) {
-        if (!wt_agent_exists(crowd, slot) || wt_actor_dead(crowd->actors, slot) || (selected != WT_NONE && slot != selected))
+        if (!wt_agent_exists(crowd, slot) || wt_actor_dead(crowd->actors, slot) ||
+            (selected != WT_NONE && slot != selected))
             continue;
         if (paths)
             draw_agent_path(crowd, slot, drawing);

@@ -65,7 +65,8 @@ static bool goal_has_opened(const wt_walker *walker)
     const wits_filter *filter = wt_filter_of(walker->crowd, agent);
     wt_nav_scratch *scratch = &walker->crowd->workers[walker->worker].scratch;
     wt_place goal;
-    return wt_nav_nearest(walker->mesh, agent->destination, filter->snap, filter->areas, filter->prefer_below, &goal) &&
+    return wt_nav_nearest(walker->mesh, agent->destination, filter->snap, filter->areas, filter->prefer_below,
+                          &goal) &&
            wt_nav_reachable(walker->mesh, scratch, agent->poly, goal.poly, filter->areas);
 }
 
@@ -97,12 +98,14 @@ static void check_path(wt_walker *walker)
         mind_changed_ground(walker);
     if (agent->corner_count == 0 || (agent->flags & WT_AGENT_PENDING))
         return;
-    if (!wt_route_clear(walker->mesh, wt_agent_place(agent), wt_corners_of(walker->crowd, agent)->at, walker->areas, NULL)) {
+    if (!wt_route_clear(walker->mesh, wt_agent_place(agent), wt_corners_of(walker->crowd, agent)->at,
+                        walker->areas, NULL)) {
         bool creeping = agent->flags & WT_AGENT_CREEPING;
         wt_agent_want_path(walker->crowd, walker->slot);
         wt_agent_flag(agent, WT_AGENT_ASTRAY, !creeping);
     } else if (agent->activity == WITS_AGENT_WALKING && agent->avoidance != WITS_AVOIDANCE_NONE &&
-               (agent->hindered > 0.5f || agent->gate_in > agent->gate_out || walker->crowd->near_gate[walker->slot])) {
+               (agent->hindered > 0.5f || agent->gate_in > agent->gate_out ||
+                walker->crowd->near_gate[walker->slot])) {
         wt_walker_find_gate(walker);
     }
 }
@@ -156,7 +159,8 @@ static void want_along_path(wt_walker *walker)
     if (distance < 1e-6f)
         offset = wt_v2(0, 0);
     else if (bend != 0 && !(agent->stalled > FOLLOW_PATIENCE && walker->neighbor_count == 0))
-        offset = wt_along2(offset, wt_left2(offset), wt_min(0.4f * walker->size / distance, 0.7f) * (bend > 0 ? -1 : 1));
+        offset = wt_along2(offset, wt_left2(offset),
+                           wt_min(0.4f * walker->size / distance, 0.7f) * (bend > 0 ? -1 : 1));
     wt_vec2 way = wt_unit2(offset);
     float speed = speed_for_path(walker, distance, bend);
     agent->desired = wt_scale2(way, speed);
@@ -170,7 +174,8 @@ static void want_along_path(wt_walker *walker)
     walker->wanted = wt_scale2(way, speed);
 
     // In sight of its place, an escort matches the leader, and closes in gently.
-    if (agent->order == WT_ORDER_ESCORT && agent->corner_count <= 1 && agent->activity == WITS_AGENT_WALKING) {
+    if (agent->order == WT_ORDER_ESCORT && agent->corner_count <= 1 &&
+        agent->activity == WITS_AGENT_WALKING) {
         walker->wanted = wt_along2(agent->drift, way, wt_min(speed, 2 * distance));
         agent->desired = walker->wanted = wt_limit2(walker->wanted, agent->speed);
     }
@@ -187,11 +192,13 @@ void wt_walker_follow(wt_walker *walker)
         return;
     agent->path_age = wt_min(agent->path_age + walker->dt, 1e6f);
     if ((agent->flags & WT_AGENT_CREEPING) &&
-        (agent->path_age > FOLLOW_REPLAN_AGE || wt_distance3(agent->destination, agent->planned) > 0.1f * agent->remaining))
+        (agent->path_age > FOLLOW_REPLAN_AGE ||
+         wt_distance3(agent->destination, agent->planned) > 0.1f * agent->remaining))
         wt_agent_want_path(walker->crowd, walker->slot);
 
     if (agent->flags & WT_AGENT_RETURNING) // the further from its place, the sooner it is let through
-        walker->rank = WT_RANK_STANDING - wt_clamp((agent->remaining - agent->slack) / walker->size - 1, 0, 20);
+        walker->rank =
+            WT_RANK_STANDING - wt_clamp((agent->remaining - agent->slack) / walker->size - 1, 0, 20);
     else if (agent->order == WT_ORDER_ESCORT)
         walker->rank = WT_RANK_ESCORTING + 5 * agent->manner;
     else
@@ -205,8 +212,9 @@ bool wt_walker_dash(wt_walker *walker)
     if (agent->acceleration * walker->dt < agent->speed || agent->corner_count < 2)
         return false;
     float speed = wt_length2(walker->wanted), left = speed * walker->dt;
-    if (walker->neighbor_count > 0 || walker->crowd->first_notes[walker->slot] || (agent->flags & WT_AGENT_WAITING) ||
-        !(agent->flags & WT_AGENT_MOVES_ACTOR) || wt_dot2(agent->shove, agent->shove) > 0)
+    if (walker->neighbor_count > 0 || walker->crowd->first_notes[walker->slot] ||
+        (agent->flags & WT_AGENT_WAITING) || !(agent->flags & WT_AGENT_MOVES_ACTOR) ||
+        wt_dot2(agent->shove, agent->shove) > 0)
         return false;
     const wt_route_corner *corner = wt_corners_of(walker->crowd, agent);
     if (corner->way != WT_NONE || wt_flat_distance(agent->at, corner->at) > left)
@@ -214,12 +222,14 @@ bool wt_walker_dash(wt_walker *walker)
     for (;; pass_corner(agent), corner++) {
         wt_vec2 leg = wt_flat(wt_sub3(corner->at, agent->at));
         wt_nav_move move;
-        wt_nav_walk(walker->mesh, wt_agent_place(agent), wt_add2(wt_flat(agent->at), wt_limit2(leg, left)), walker->areas, &move);
+        wt_nav_walk(walker->mesh, wt_agent_place(agent), wt_add2(wt_flat(agent->at), wt_limit2(leg, left)),
+                    walker->areas, &move);
         left -= wt_flat_distance(agent->at, move.end.at);
         agent->at = move.end.at;
         agent->poly = move.end.poly;
         agent->velocity = wt_scale2(wt_unit2(leg), speed);
-        if (left <= 0 || wt_flat_distance(agent->at, corner->at) > 0.01f || agent->corner_count == 1 || corner->way != WT_NONE)
+        if (left <= 0 || wt_flat_distance(agent->at, corner->at) > 0.01f || agent->corner_count == 1 ||
+            corner->way != WT_NONE)
             return true;
     }
 }
@@ -229,7 +239,8 @@ bool wt_walker_dash(wt_walker *walker)
 static void end_trip(const wt_walker *walker, bool at_speed)
 {
     wt_agent *agent = walker->agent;
-    wits_vec3 end = agent->corner_count ? wt_corners_of(walker->crowd, agent)[agent->corner_count - 1].at : agent->home;
+    wits_vec3 end =
+        agent->corner_count ? wt_corners_of(walker->crowd, agent)[agent->corner_count - 1].at : agent->home;
     float slack = wt_max(wt_flat_distance(agent->at, end), wt_min(stopping_gap(walker), walker->size));
     bool returning = agent->flags & WT_AGENT_RETURNING, partial = agent->flags & WT_AGENT_PARTIAL;
     wt_agent_halt(agent, returning ? agent->activity : partial ? WITS_AGENT_UNREACHABLE : WITS_AGENT_ARRIVED);
@@ -251,7 +262,8 @@ static bool goal_is_taken(const wt_walker *walker)
         const wt_presence *other = &walker->crowd->presences[slot];
         float touching = other->radius + walker->radius + walker->size;
         if (wt_stands_firm(agent, other) && agent->remaining < touching + stopping_gap(walker) &&
-            wt_flat_distance(walker->crowd->spots[slot], agent->destination) + stopping_gap(walker) < touching - walker->size &&
+            wt_flat_distance(walker->crowd->spots[slot], agent->destination) + stopping_gap(walker) <
+                touching - walker->size &&
             wt_dot2(other->velocity, other->velocity) < 0.01f)
             return true;
         if (wt_distance2(other->goal, wt_flat(agent->destination)) < 2 * walker->size) {
@@ -306,7 +318,8 @@ void wt_walker_progress(wt_walker *walker)
     pass_corners(walker);
     measure_remaining(walker);
     bool slow = wt_dot2(agent->velocity, agent->desired) < 0.5f * wt_dot2(agent->desired, agent->desired);
-    agent->hindered = slow ? wt_min(agent->hindered + walker->dt, 2) : wt_max(agent->hindered - walker->dt, 0);
+    agent->hindered =
+        slow ? wt_min(agent->hindered + walker->dt, 2) : wt_max(agent->hindered - walker->dt, 0);
     if (agent->corner_count == 0)
         return;
     mind_stall(walker);

@@ -16,7 +16,8 @@
 // Measuring
 
 /// The way across the ground at a place, along `across`. False if that is wide.
-static bool measure_chord(const wt_walker *walker, wt_place place, wt_vec2 across, float *width, wits_vec3 *middle)
+static bool measure_chord(const wt_walker *walker, wt_place place, wt_vec2 across, float *width,
+                          wits_vec3 *middle)
 {
     wt_nav_move one, other;
     wt_vec2 at = wt_flat(place.at);
@@ -33,7 +34,8 @@ static bool measure_chord(const wt_walker *walker, wt_place place, wt_vec2 acros
 
 /// Whether the ground is narrow here. A path may enter a door at a slant, so it tries three ways across, and
 /// gives the middle of the shortest and the way through.
-static bool measure_width(const wt_walker *walker, wt_place place, wt_vec2 way, wits_vec3 *middle, wt_vec2 *through)
+static bool measure_width(const wt_walker *walker, wt_place place, wt_vec2 way, wits_vec3 *middle,
+                          wt_vec2 *through)
 {
     static const wt_vec2 turns[] = {{1, 0}, {0.7660444f, 0.6427876f}, {0.7660444f, -0.6427876f}};
     float width = GATE_WIDTH * walker->size;
@@ -49,14 +51,16 @@ static bool measure_width(const wt_walker *walker, wt_place place, wt_vec2 way, 
 }
 
 /// Moves a place `length` along the path, whose next corner is `*next`. False at its end, or at a link.
-static bool step_along_path(const wt_walker *walker, wt_place *place, uint32_t *next, float length, wt_vec2 *way)
+static bool step_along_path(const wt_walker *walker, wt_place *place, uint32_t *next, float length,
+                            wt_vec2 *way)
 {
     const wt_route_corner *corners = wt_corners_of(walker->crowd, walker->agent);
     for (; *next < walker->agent->corner_count; ++*next) {
         wt_vec2 leg = wt_flat(wt_sub3(corners[*next].at, place->at));
         float leg_length = wt_length2(leg);
         wt_nav_move move;
-        wt_nav_slide(walker->mesh, *place, wt_add2(wt_flat(place->at), wt_limit2(leg, length)), walker->areas, &move);
+        wt_nav_slide(walker->mesh, *place, wt_add2(wt_flat(place->at), wt_limit2(leg, length)), walker->areas,
+                     &move);
         *place = move.end;
         *way = wt_unit2(leg);
         if (leg_length >= length)
@@ -72,11 +76,12 @@ void wt_walker_find_gate(wt_walker *walker)
 {
     wt_agent *agent = walker->agent;
     wt_place place = wt_agent_place(agent);
-    wt_vec2 way = wt_unit2(wt_flat(wt_sub3(wt_corners_of(walker->crowd, agent)->at, agent->at))), through;
+    wt_vec2 way = wt_unit2(wt_flat(wt_sub3(wt_corners_of(walker->crowd, agent)->at, agent->at))),
+            through = way;
     int32_t first = -1, last = -1;
     uint32_t next = 0;
     for (int32_t sample = 0; sample < GATE_MAX_SAMPLES; sample++) {
-        wits_vec3 middle;
+        wits_vec3 middle = {0};
         if (measure_width(walker, place, way, &middle, &through)) {
             if (first < 0) {
                 first = sample;

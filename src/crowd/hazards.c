@@ -1,8 +1,8 @@
 // Steering round what will not make room: obstacles that cut no hole, and bodies that stand firm.
 #include "crowd/walker.h"
 
-#define HAZARD_HORIZON 2.0f  // seconds
-#define HAZARD_SIGHT 6.0f    // metres, beyond what the obstacle covers in that time
+#define HAZARD_HORIZON 2.0f    // seconds
+#define HAZARD_SIGHT 6.0f      // metres, beyond what the obstacle covers in that time
 #define HAZARD_MAX_SPEED 50.0f // faster than this, it has been put there and has not moved
 
 static bool note_hazard(wt_crowd *crowd, const wt_obstacle *obstacle)
@@ -88,7 +88,8 @@ static void hazard_tangents(const wt_walker *walker, const wt_hazard *hazard, fl
 /// The velocity that passes along `side`, as seen from the hazard, and is most like the one wanted.
 static wt_vec2 velocity_past(const wt_walker *walker, const wt_hazard *hazard, wt_vec2 side)
 {
-    float along = wt_max(wt_dot2(wt_sub2(walker->wanted, hazard->velocity), side), 0.7f * wt_length2(walker->wanted));
+    float along =
+        wt_max(wt_dot2(wt_sub2(walker->wanted, hazard->velocity), side), 0.7f * wt_length2(walker->wanted));
     // As far along as its speed allows.
     float carried = wt_dot2(hazard->velocity, side);
     float spare = wt_square(walker->agent->speed) - wt_square(wt_cross2(hazard->velocity, side));
@@ -118,7 +119,8 @@ static void skirt_hazard(wt_walker *walker, const wt_hazard *hazard)
     float least = FLT_MAX;
     for (uint32_t side = 0; side < 2; side++) {
         wt_vec2 velocity = velocity_past(walker, hazard, sides[side]);
-        wt_vec2 probe = wt_along2(wt_flat(agent->at), wt_unit2(velocity), wt_min(wt_max(gap, 0) + 2 * walker->size, 6 * walker->size));
+        wt_vec2 probe = wt_along2(wt_flat(agent->at), wt_unit2(velocity),
+                                  wt_min(wt_max(gap, 0) + 2 * walker->size, 6 * walker->size));
         float cost = wt_distance2(velocity, walker->wanted) + 0.7f * wt_distance2(velocity, agent->velocity);
         if (!wt_nav_sees(walker->mesh, wt_agent_place(agent), probe, walker->areas, NULL))
             cost += agent->speed;
@@ -143,7 +145,8 @@ void wt_walker_skirt_hazards(wt_walker *walker)
         if (!wt_stands_firm(walker->agent, other) || wt_dot2(other->wanted, other->wanted) >= 0.01f ||
             wt_dot2(walker->wanted, neighbor->toward) <= 0)
             continue;
-        wt_hazard body = {.outline = {wt_flat(crowd->spots[neighbor->slot])}, .count = 1, .radius = other->radius};
+        wt_hazard body = {
+            .outline = {wt_flat(crowd->spots[neighbor->slot])}, .count = 1, .radius = other->radius};
         skirt_hazard(walker, &body);
         return;
     }

@@ -24,7 +24,8 @@ float wt_walker_mind_link(wt_walker *walker)
     walker->rank = (waits ? WT_RANK_WAITING : WT_RANK_APPROACHING) + wt_min(ahead / walker->size, 19);
     if (waits)
         return wt_max(2 * (ahead - LINK_STAND_BACK * walker->size), -0.5f * agent->speed);
-    return wt_min(ahead / walker->dt, wt_braking_speed(agent, ahead, agent->flags & WT_AGENT_JUMPS ? 0.7f * agent->speed : 0));
+    return wt_min(ahead / walker->dt,
+                  wt_braking_speed(agent, ahead, agent->flags & WT_AGENT_JUMPS ? 0.7f * agent->speed : 0));
 }
 
 static wits_event link_event(const wt_crowd *crowd, const wt_agent *agent, wits_event_type type)
@@ -129,10 +130,12 @@ static bool landing_is_free(const wt_crowd *crowd, uint32_t slot, wits_vec3 at)
     // Those who move in this step do not know of it yet.
     float radius = own->radius * 1.25f;
     const wt_grid *grid = &crowd->grid;
-    for (wt_grid_walk walk = wt_grid_near(grid, wt_flat(at), radius + crowd->largest_radius); wt_grid_next(&walk);)
+    for (wt_grid_walk walk = wt_grid_near(grid, wt_flat(at), radius + crowd->largest_radius);
+         wt_grid_next(&walk);)
         for (uint32_t i = walk.begin; i < walk.end; i++) {
             const wt_presence *other = &crowd->presences[grid->ids[i]];
-            if (grid->ids[i] != slot && grid->y[i] < at.y + own->height && at.y < grid->y[i] + other->height &&
+            if (grid->ids[i] != slot && grid->y[i] < at.y + own->height &&
+                at.y < grid->y[i] + other->height &&
                 wt_flat_distance(crowd->spots[grid->ids[i]], at) < radius + other->radius)
                 return false;
         }
@@ -156,7 +159,8 @@ static bool choose_landing(const wt_crowd *crowd, uint32_t slot, wt_place end, w
     for (uint32_t i = 0; i < 16; i++) {
         wt_vec2 way = wt_heading2((float)i * WT_PI / 4);
         wt_nav_move move;
-        wt_nav_walk(crowd->meshes[agent->type], end, wt_along2(wt_flat(end.at), way, (i < 8 ? 2.4f : 4.8f) * size),
+        wt_nav_walk(crowd->meshes[agent->type], end,
+                    wt_along2(wt_flat(end.at), way, (i < 8 ? 2.4f : 4.8f) * size),
                     wt_filter_of(crowd, agent)->areas, &move);
         *landing = move.end;
         if (landing_is_free(crowd, slot, landing->at))
@@ -186,7 +190,8 @@ static void try_to_enter_link(wt_crowd *crowd, uint32_t slot)
     const wt_route_corner *corner = wt_corners_of(crowd, agent);
     const wt_nav_way *way = &mesh->ways.items[corner->way];
     // If another holds the very spot, it goes from beside it.
-    float range = (agent->stalled > 0.5f ? 3 : 1) * LINK_ENTRY_RANGE * wt_agent_size(crowd->presences[slot].radius);
+    float range =
+        (agent->stalled > 0.5f ? 3 : 1) * LINK_ENTRY_RANGE * wt_agent_size(crowd->presences[slot].radius);
     wt_place landing;
     if (wt_flat_distance(agent->at, corner->at) > range || air_is_taken(crowd, slot) ||
         !wt_route_clear(mesh, wt_agent_place(agent), corner->at, UINT32_MAX, NULL) ||
@@ -204,7 +209,10 @@ static void try_to_enter_link(wt_crowd *crowd, uint32_t slot)
     agent->corner_count -= passed;
     agent->remaining = wt_flat_distance(agent->at, corner[passed].at) + corner[passed].beyond;
     // It lands running, if it jumps and has room to stop.
-    float speed = agent->flags & WT_AGENT_JUMPS ? wt_min(wt_length2(agent->velocity), wt_braking_speed(agent, agent->remaining - agent->stopping_distance, 0)) : 0;
+    float speed = agent->flags & WT_AGENT_JUMPS
+                      ? wt_min(wt_length2(agent->velocity),
+                               wt_braking_speed(agent, agent->remaining - agent->stopping_distance, 0))
+                      : 0;
     agent->velocity = wt_scale2(wt_unit2(wt_flat(wt_sub3(corner[passed].at, agent->at))), speed);
     agent->wanted = agent->dodge = agent->shove = wt_v2(0, 0);
     wits_event event = link_event(crowd, agent, WITS_EVENT_LINK_ENTERED);

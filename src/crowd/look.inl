@@ -23,8 +23,10 @@ WT_KERNEL void WT_LANED(look_for_collisions)(const crowd_look *look, uint32_t i,
     wt_lanes time = wt_div(apart, wt_most(wt_add(closing, wt_root(wt_most(root, zero))), wt_splat(0.01f)));
     time = wt_least(time, horizon);
     wt_lanes push = wt_div(wt_sub(horizon, time), wt_mul(wt_add(time, wt_splat(0.1f)), reach));
-    alarm[0] = wt_add(alarm[0], wt_and(due, WT_LANED(look_round_off)(wt_mul(push, wt_sub(wt_mul(vx, time), x)))));
-    alarm[1] = wt_add(alarm[1], wt_and(due, WT_LANED(look_round_off)(wt_mul(push, wt_sub(wt_mul(vz, time), z)))));
+    alarm[0] =
+        wt_add(alarm[0], wt_and(due, WT_LANED(look_round_off)(wt_mul(push, wt_sub(wt_mul(vx, time), x)))));
+    alarm[1] =
+        wt_add(alarm[1], wt_and(due, WT_LANED(look_round_off)(wt_mul(push, wt_sub(wt_mul(vz, time), z)))));
 }
 
 WT_KERNEL void WT_LANED(look_about)(crowd_look *look)
@@ -42,7 +44,8 @@ WT_KERNEL void WT_LANED(look_about)(crowd_look *look)
             wt_lanes level = wt_and(wt_less(wt_load(grid->y + i), wt_splat(look->top)),
                                     wt_less(wt_splat(look->at.y), wt_load(look->tops + i)));
             level = wt_and(level, wt_less(wt_load(places), wt_splat((float)(int32_t)(walk.end - i))));
-            wt_lanes sight = wt_add(reach, wt_splat(look->sight)), touch = wt_add(reach, wt_splat(look->touch));
+            wt_lanes sight = wt_add(reach, wt_splat(look->sight)),
+                     touch = wt_add(reach, wt_splat(look->touch));
             wt_lanes seen = wt_and(level, wt_less(squared, wt_mul(sight, sight)));
             seen_count += wt_count_bits(wt_bits(seen));
             WT_LANED(look_for_collisions)(look, i, x, z, wt_add(reach, wt_splat(look->berth)), seen, alarm);

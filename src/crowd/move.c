@@ -90,7 +90,8 @@ static bool take_turn(wt_walker *walker)
         walk_on_ground(walker);
         // One that is shuffled about keeps its facing.
         if (agent->desired.x != 0 || agent->desired.z != 0)
-            way = agent->flags & WT_AGENT_WAITING ? agent->desired : wt_along2(agent->velocity, agent->desired, 0.3f);
+            way = agent->flags & WT_AGENT_WAITING ? agent->desired
+                                                  : wt_along2(agent->velocity, agent->desired, 0.3f);
         before = wt_raise(ground_before, agent->base_offset);
         if (placed)
             *position = wt_raise(agent->at, agent->base_offset);

@@ -55,7 +55,8 @@ static void fill_lanes(void *job, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
     wt_crowd *crowd = job;
-    float *velocity_x = wt_crowd_lane(crowd, WT_LANE_VELOCITY_X), *radii = wt_crowd_lane(crowd, WT_LANE_RADIUS);
+    float *velocity_x = wt_crowd_lane(crowd, WT_LANE_VELOCITY_X),
+          *radii = wt_crowd_lane(crowd, WT_LANE_RADIUS);
     float *velocity_z = wt_crowd_lane(crowd, WT_LANE_VELOCITY_Z), *tops = wt_crowd_lane(crowd, WT_LANE_TOP);
     for (uint32_t i = begin; i < end; i++) {
         const wt_presence *presence = &crowd->presences[crowd->grid.ids[i]];
@@ -120,9 +121,11 @@ static void note_neighbor(const crowd_look *look, uint32_t place)
     wt_walker *walker = look->walker;
     wt_vec2 offset = wt_v2(look->grid->x[place] - look->at.x, look->grid->z[place] - look->at.z);
     float distance = wt_length2(offset);
-    wt_neighbor found = {.gap = distance - (look->radius + look->radii[place]), .slot = look->grid->ids[place]};
-    found.toward = distance > 1e-5f ? wt_scale2(offset, 1 / distance)
-                                    : wt_unit2(wt_sub2(scattering_way(found.slot), scattering_way(walker->slot)));
+    wt_neighbor found = {.gap = distance - (look->radius + look->radii[place]),
+                         .slot = look->grid->ids[place]};
+    found.toward = distance > 1e-5f
+                       ? wt_scale2(offset, 1 / distance)
+                       : wt_unit2(wt_sub2(scattering_way(found.slot), scattering_way(walker->slot)));
     WT_PREFETCH(&walker->crowd->presences[found.slot]);
     uint32_t i = walker->neighbor_count;
     for (; i > 0; i--) {
@@ -175,7 +178,8 @@ void wt_walker_look(wt_walker *walker)
     look.run_count = 0;
 
     // Two may close in by half the gap each, so any body that could limit this step is a neighbour.
-    float fastest = wt_max(agent->speed, wt_length2(agent->velocity)) + fabsf(agent->shove.x) + fabsf(agent->shove.z);
+    float fastest =
+        wt_max(agent->speed, wt_length2(agent->velocity)) + fabsf(agent->shove.x) + fabsf(agent->shove.z);
     look.touch = wt_max(2 * walker->size, 2 * fastest * walker->dt);
     float farthest = wt_max(0.75f * look.horizon * agent->speed, look.touch);
     bool walks = crowd->presences[walker->slot].bearing == WT_BEARING_WALKS;

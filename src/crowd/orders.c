@@ -190,7 +190,8 @@ wits_path_status wt_agent_path_status(const wt_crowd *crowd, uint32_t slot)
     if (!wt_agent_exists(crowd, slot))
         return WITS_PATH_INVALID;
     const wt_agent *agent = &crowd->agents[slot];
-    if (agent->poly == WT_NONE || agent->activity == WITS_AGENT_IDLE || agent->activity == WITS_AGENT_STEERING)
+    if (agent->poly == WT_NONE || agent->activity == WITS_AGENT_IDLE ||
+        agent->activity == WITS_AGENT_STEERING)
         return WITS_PATH_INVALID;
     if (agent->activity == WITS_AGENT_WALKING && (agent->flags & WT_AGENT_PENDING) &&
         !(agent->flags & WT_AGENT_ASTRAY))

@@ -85,7 +85,8 @@ typedef struct plan_discs {
 } plan_discs;
 
 /// Keeps the discs nearest to the blockage.
-static void add_plan_disc(plan_discs *discs, const wits_navmesh *mesh, wits_vec3 at, float radius, uint64_t key)
+static void add_plan_disc(plan_discs *discs, const wits_navmesh *mesh, wits_vec3 at, float radius,
+                          uint64_t key)
 {
     wt_place place;
     if (discs->count == PLAN_MAX_DISCS && key > discs->keys[PLAN_MAX_DISCS - 1])
@@ -105,7 +106,8 @@ static void add_standing_discs(plan_discs *discs, const wt_crowd *crowd, uint32_
 {
     const wt_actors *actors = crowd->actors;
     const wt_agent *agent = &crowd->agents[slot];
-    for (wt_grid_walk walk = wt_grid_near(&actors->grid, wt_flat(agent->blockage), range); wt_grid_next(&walk);)
+    for (wt_grid_walk walk = wt_grid_near(&actors->grid, wt_flat(agent->blockage), range);
+         wt_grid_next(&walk);)
         for (uint32_t i = walk.begin; i < walk.end; i++) {
             uint32_t other = actors->grid.ids[i];
             wt_bearing bearing = wt_bearing_of(crowd, other);
@@ -114,7 +116,8 @@ static void add_standing_discs(plan_discs *discs, const wt_crowd *crowd, uint32_
             float distance = wt_distance3(actors->positions[other], agent->blockage);
             if (other != slot && firm && distance < range && wt_length3(actors->velocities[other]) < 0.2f)
                 add_plan_disc(discs, crowd->meshes[agent->type], actors->positions[other],
-                              actors->bodies[other].radius + actors->bodies[slot].radius, wt_key(distance, other));
+                              actors->bodies[other].radius + actors->bodies[slot].radius,
+                              wt_key(distance, other));
         }
 }
 
@@ -166,8 +169,8 @@ static bool choose_path_end(const wt_crowd *crowd, const wt_agent *agent, plan_t
     const wits_navmesh *mesh = crowd->meshes[agent->type];
     const wits_filter *filter = wt_filter_of(crowd, agent);
     ticket->kept = choose_rejoining(crowd, agent, end);
-    if (ticket->kept > 0 || wt_nav_nearest(mesh, wt_agent_goal(agent), filter->snap, filter->areas,
-                                           filter->prefer_below, end))
+    if (ticket->kept > 0 ||
+        wt_nav_nearest(mesh, wt_agent_goal(agent), filter->snap, filter->areas, filter->prefer_below, end))
         return true;
     bool masked = wt_nav_nearest(mesh, wt_agent_goal(agent), filter->snap, UINT32_MAX, false, end);
     ticket->why = masked ? WT_WORD_MASKED_AREA : WT_WORD_GOAL_OFF_MESH;
@@ -202,7 +205,8 @@ static void serve_ticket(wt_crowd *crowd, plan_ticket *ticket, const plan_ticket
     wt_path path = {.status = WITS_PATH_INVALID};
     wits_status status = WITS_OK;
     if (lead && !lead->failed && lead->why == WT_NONE) {
-        status = wt_path_join(&worker->search, mesh, &request, worker->found.items + lead->first, lead->count, &path);
+        status = wt_path_join(&worker->search, mesh, &request, worker->found.items + lead->first, lead->count,
+                              &path);
         ticket->work += path.work;
     }
     if (status == WITS_OK && path.status == WITS_PATH_INVALID) {
@@ -210,7 +214,8 @@ static void serve_ticket(wt_crowd *crowd, plan_ticket *ticket, const plan_ticket
         ticket->work += path.work;
     }
     ticket->first = worker->found.count;
-    ticket->failed = status != WITS_OK || !wt_array_resize(crowd->env, &worker->found, (uint64_t)ticket->first + path.count);
+    ticket->failed = status != WITS_OK ||
+                     !wt_array_resize(crowd->env, &worker->found, (uint64_t)ticket->first + path.count);
     if (ticket->failed)
         return;
     ticket->count = path.count;
@@ -247,8 +252,10 @@ static void fill_wave(plan_wave *wave, float budget)
         agent->flags &= ~(uint32_t)WT_AGENT_QUEUED;
         if (wanted && !grounded && !(agent->flags & WT_AGENT_PARTIAL)) {
             agent->flags |= WT_AGENT_PARTIAL;
-            wt_emit(crowd->events, slot, (wits_event){.type = WITS_EVENT_UNREACHABLE, .at = agent->at,
-                                                      .why = crowd->words[WT_WORD_START_OFF_MESH]});
+            wt_emit(crowd->events, slot,
+                    (wits_event){.type = WITS_EVENT_UNREACHABLE,
+                                 .at = agent->at,
+                                 .why = crowd->words[WT_WORD_START_OFF_MESH]});
         }
         if (!grounded)
             continue;
@@ -268,8 +275,9 @@ static void judge_path(wt_crowd *crowd, const plan_ticket *ticket)
     wits_vec3 end = wt_corners_of(crowd, agent)[agent->corner_count - 1].at;
     bool partial = ticket->why != WT_NONE && wt_distance3(end, agent->destination) > agent->stopping_distance;
     if (partial && !(agent->flags & WT_AGENT_PARTIAL))
-        wt_emit(crowd->events, ticket->slot,
-                (wits_event){.type = WITS_EVENT_UNREACHABLE, .at = agent->at, .why = crowd->words[ticket->why]});
+        wt_emit(
+            crowd->events, ticket->slot,
+            (wits_event){.type = WITS_EVENT_UNREACHABLE, .at = agent->at, .why = crowd->words[ticket->why]});
     wt_agent_flag(agent, WT_AGENT_PARTIAL, partial);
     agent->planned = agent->destination;
     agent->path_age = 0;
@@ -283,8 +291,9 @@ static bool hand_out_path(wt_crowd *crowd, const plan_ticket *ticket)
         wt_agent_want_path(crowd, ticket->slot);
         return true;
     }
-    if (ticket->failed || !wt_route_store(crowd, agent, crowd->workers[ticket->worker].found.items + ticket->first,
-                                          ticket->count, ticket->kept)) {
+    if (ticket->failed ||
+        !wt_route_store(crowd, agent, crowd->workers[ticket->worker].found.items + ticket->first,
+                        ticket->count, ticket->kept)) {
         wt_agent_want_path(crowd, ticket->slot);
         return false;
     }

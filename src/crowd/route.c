@@ -81,7 +81,8 @@ bool wt_route_clear(const wits_navmesh *mesh, wt_place from, wits_vec3 to, uint3
 {
     wt_nav_move move;
     // A corner lies on a wall, so a walk to it may end a hair short.
-    bool reached = wt_nav_walk(mesh, from, wt_flat(to), areas, &move) || wt_flat_distance(move.end.at, to) < 0.01f;
+    bool reached =
+        wt_nav_walk(mesh, from, wt_flat(to), areas, &move) || wt_flat_distance(move.end.at, to) < 0.01f;
     if (poly)
         *poly = move.end.poly;
     return reached && fabsf(move.end.at.y - to.y) < 0.25f + wt_max(mesh->def.step, 0.25f * mesh->def.height);
@@ -142,7 +143,8 @@ bool wt_route_review(const wt_crowd *crowd, wt_agent *agent)
         wt_route_corner *corner = &corners[i];
         bool walked = i == 0 || corner[-1].way == WT_NONE;
         if (walked && leg_touched(mesh, from.at, corner->at, agent->path_version) &&
-            !(wt_poly_exists(mesh, from.poly) && wt_route_clear(mesh, from, corner->at, areas, &corner->poly)))
+            !(wt_poly_exists(mesh, from.poly) &&
+              wt_route_clear(mesh, from, corner->at, areas, &corner->poly)))
             return false;
         if (corner->way != WT_NONE && !find_way_again(mesh, corner, areas))
             return false;

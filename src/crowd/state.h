@@ -10,13 +10,13 @@
 
 /// Who gives way: the lower rank wins. An agent's rank is its priority times WT_RANKS, plus one of these.
 enum {
-    WT_RANK_IN_GATE = 0,     // and up to 10 more
-    WT_RANK_WRONG_WAY = 10,  // in a gate that the other side holds; and up to 10 more
-    WT_RANK_WALKING = 20,    // and up to 50 more
-    WT_RANK_ESCORTING = 72,  // so that it never hinders its leader
+    WT_RANK_IN_GATE = 0,      // and up to 10 more
+    WT_RANK_WRONG_WAY = 10,   // in a gate that the other side holds; and up to 10 more
+    WT_RANK_WALKING = 20,     // and up to 50 more
+    WT_RANK_ESCORTING = 72,   // so that it never hinders its leader
     WT_RANK_APPROACHING = 80, // a gate or a link; and more with distance
-    WT_RANK_WAITING = 100,   // likewise
-    WT_RANK_STANDING = 140,  // less for one that is far from its place
+    WT_RANK_WAITING = 100,    // likewise
+    WT_RANK_STANDING = 140,   // less for one that is far from its place
     WT_RANKS = 256,
 };
 
@@ -53,7 +53,7 @@ enum {
     WT_AGENT_WAITING = 1 << 16,
     WT_AGENT_ADMITTED = 1 << 17, // it has a place on the link ahead
     WT_AGENT_CROSSING = 1 << 18,
-    WT_AGENT_BACKWARD = 1 << 19, // through its gate or link
+    WT_AGENT_BACKWARD = 1 << 19,   // through its gate or link
     WT_AGENT_SEEKS_GATE = 1 << 20, // it has just measured a narrow place
 };
 
@@ -101,13 +101,13 @@ typedef struct wt_agent {
     wits_vec3 mouths[2];     // of the narrow place ahead
     float gate_in, gate_out; // what `remaining` is at each
     wits_vec3 takeoff;
-    float link_time; // spent in the queue for a link, or on it
+    float link_time;     // spent in the queue for a link, or on it
     float following_gap; // how near it comes to the one that it follows
 
     uint32_t flags;
-    uint32_t poly;         // WT_NONE while it has no ground
-    uint32_t corner_count; // still ahead
-    uint32_t gate;         // plus one; 0 for none
+    uint32_t poly;          // WT_NONE while it has no ground
+    uint32_t corner_count;  // still ahead
+    uint32_t gate;          // plus one; 0 for none
     uint32_t filter, flock; // likewise
     uint8_t type, avoidance, priority, order, activity, steering;
     uint8_t unused[2];
@@ -295,7 +295,8 @@ static inline wits_vec3 wt_agent_goal(const wt_agent *agent)
 
 /// Lists in `callers` the slots that make this call, rising. It never allocates.
 void wt_crowd_list_callers(wt_crowd *crowd, uint8_t call);
-/// Puts it back on the navmesh if that has changed under it. Returns the navmesh, or null if it has no ground.
+/// Puts it back on the navmesh if that has changed under it. Returns the navmesh, or null if it has no
+/// ground.
 const wits_navmesh *wt_agent_land(wt_crowd *crowd, uint32_t slot);
 
 // orders.c

@@ -32,7 +32,8 @@ static wits_vec3 escort_place(const wt_crowd *crowd, const wt_agent *agent, uint
     wits_vec3 at = crowd->actors->positions[leader];
     wt_vec2 place = wt_add2(wt_flat(at), wt_turn2(agent->offset, crowd->actors->facings[leader]));
     wt_place from;
-    if (!mesh || (wt_agent_ground(crowd, leader, &from, NULL) != mesh && !wt_nav_nearest(mesh, at, 4, UINT32_MAX, true, &from)))
+    if (!mesh || (wt_agent_ground(crowd, leader, &from, NULL) != mesh &&
+                  !wt_nav_nearest(mesh, at, 4, UINT32_MAX, true, &from)))
         return at;
     uint32_t areas = wt_filter_of(crowd, agent)->areas;
     wt_nav_move move;
@@ -40,7 +41,8 @@ static wits_vec3 escort_place(const wt_crowd *crowd, const wt_agent *agent, uint
         return move.end.at;
     // What it loses in width it drops back, so that a line becomes a column in a passage.
     float lost = wt_distance2(wt_flat(move.end.at), place);
-    wt_nav_slide(mesh, move.end, wt_along2(wt_flat(move.end.at), crowd->actors->facings[leader], -lost), areas, &move);
+    wt_nav_slide(mesh, move.end, wt_along2(wt_flat(move.end.at), crowd->actors->facings[leader], -lost),
+                 areas, &move);
     return move.end.at;
 }
 
@@ -130,7 +132,8 @@ static wt_vec2 steering_velocity(const wt_walker *walker)
         offset = wt_along2(offset, agent->drift, agent->steering == WITS_STEER_EVADE ? lead / 2 : lead);
     }
     if (agent->steering == WITS_STEER_FLEE || agent->steering == WITS_STEER_EVADE) {
-        wt_vec2 away = distance > 1e-4f ? wt_scale2(wt_unit2(offset), -1) : walker->crowd->actors->facings[walker->slot];
+        wt_vec2 away =
+            distance > 1e-4f ? wt_scale2(wt_unit2(offset), -1) : walker->crowd->actors->facings[walker->slot];
         return wt_scale2(veer_from_wall(walker, away), range > 0 && distance > range ? 0 : speed);
     }
     if (agent->steering == WITS_STEER_ARRIVE) {
@@ -145,7 +148,8 @@ static wt_vec2 steering_velocity(const wt_walker *walker)
 void wt_walker_steer(wt_walker *walker)
 {
     wt_agent *agent = walker->agent;
-    agent->desired = agent->order == WT_ORDER_DRIVE ? wt_limit2(agent->drift, agent->speed) : steering_velocity(walker);
+    agent->desired =
+        agent->order == WT_ORDER_DRIVE ? wt_limit2(agent->drift, agent->speed) : steering_velocity(walker);
     walker->wanted = agent->desired;
     bool rests = agent->desired.x == 0 && agent->desired.z == 0;
     walker->rank = rests ? WT_RANK_STANDING : WT_RANK_WALKING + 50 * agent->manner;
@@ -205,6 +209,7 @@ void wt_walker_flock(wt_walker *walker)
     // Near a corner or its goal, the path comes first.
     float share = 1;
     if (agent->corner_count > 0)
-        share = wt_min(wt_flat_distance(agent->at, wt_corners_of(crowd, agent)->at) / (2 * def->range), 1) / (1 + agent->stalled);
+        share = wt_min(wt_flat_distance(agent->at, wt_corners_of(crowd, agent)->at) / (2 * def->range), 1) /
+                (1 + agent->stalled);
     walker->wanted = wt_mix2(walker->wanted, wt_scale2(way, speed), share);
 }

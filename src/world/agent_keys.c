@@ -29,14 +29,15 @@ static wits_status command_go(wits_world *world, const wt_command_call *call, wi
 }
 
 /// A profile may name an actor that is not there yet, so a trial with no actor passes over names.
-static wits_status read_other_actor(wits_world *world, const wt_command_call *call, wits_node node, wits_actor *other,
-                                    wits_error *error)
+static wits_status read_other_actor(wits_world *world, const wt_command_call *call, wits_node node,
+                                    wits_actor *other, wits_error *error)
 {
     uint32_t slot = WT_NONE;
     if (call->slot != WT_NONE)
         WT_TRY(wt_read_actor_name(world, call->data, node, &slot, error));
     if (slot != WT_NONE && slot == call->slot)
-        return wt_fail_at(call->data, node, error, "%.100s must be another actor", wt_node_name(call->data, node));
+        return wt_fail_at(call->data, node, error, "%.100s must be another actor",
+                          wt_node_name(call->data, node));
     *other = wt_actor_handle(&world->actors, slot);
     return WITS_OK;
 }
@@ -55,9 +56,12 @@ static wits_status command_escort(wits_world *world, const wt_command_call *call
     float ahead = 0, left = 0;
     WT_TRY(wt_require_key(call->data, call->value, "leader", &name, error));
     WT_TRY(read_other_actor(world, call, name, &leader, error));
-    WT_TRY(wt_read_float(call->data, wits_data_find(call->data, call->value, "ahead"), -1e4f, 1e4f, &ahead, error));
-    WT_TRY(wt_read_float(call->data, wits_data_find(call->data, call->value, "left"), -1e4f, 1e4f, &left, error));
-    return call->trial ? WITS_OK : wits_agent_escort(world, commanded_actor(world, call), leader, ahead, left, error);
+    WT_TRY(wt_read_float(call->data, wits_data_find(call->data, call->value, "ahead"), -1e4f, 1e4f, &ahead,
+                         error));
+    WT_TRY(wt_read_float(call->data, wits_data_find(call->data, call->value, "left"), -1e4f, 1e4f, &left,
+                         error));
+    return call->trial ? WITS_OK
+                       : wits_agent_escort(world, commanded_actor(world, call), leader, ahead, left, error);
 }
 
 static wits_status command_form_up(wits_world *world, const wt_command_call *call, wits_error *error)
@@ -72,10 +76,12 @@ static wits_status command_form_up(wits_world *world, const wt_command_call *cal
     WT_TRY(wt_expect_kind(data, followers, WITS_NODE_LIST, error));
     WT_EACH_CHILD (name, data, followers) {
         wits_actor follower = 0;
-        wt_vec2 place = wt_formation_place((wits_formation)formation, index++, wits_data_count(data, followers));
+        wt_vec2 place =
+            wt_formation_place((wits_formation)formation, index++, wits_data_count(data, followers));
         WT_TRY(read_other_actor(world, call, name, &follower, error));
         if (!call->trial)
-            WT_TRY(wits_agent_escort(world, follower, commanded_actor(world, call), place.x * spacing, place.z * spacing, error));
+            WT_TRY(wits_agent_escort(world, follower, commanded_actor(world, call), place.x * spacing,
+                                     place.z * spacing, error));
     }
     return WITS_OK;
 }
@@ -116,7 +122,8 @@ static wits_status command_with_switch(wits_world *world, const wt_command_call 
         return wits_agent_clear(world, actor, error);
     if (has_verb(call, "finish_link"))
         return wits_agent_finish_link(world, actor, error);
-    return on && has_verb(call, "stop") ? wits_agent_stop(world, actor, error) : wits_agent_resume(world, actor, error);
+    return on && has_verb(call, "stop") ? wits_agent_stop(world, actor, error)
+                                        : wits_agent_resume(world, actor, error);
 }
 
 // clang-format off
@@ -176,7 +183,8 @@ const wt_key_def wt_agent_keys[] = {
 };
 // clang-format on
 
-static wits_status give_first_orders(wits_world *world, uint32_t slot, const wits_data *data, wits_node map, wits_error *error)
+static wits_status give_first_orders(wits_world *world, uint32_t slot, const wits_data *data, wits_node map,
+                                     wits_error *error)
 {
     for (const wt_command *command = wt_agent_commands; command->run; command++) {
         const char *key = command == wt_agent_commands ? "goal" : command->verb.name;
@@ -199,7 +207,8 @@ typedef struct agent_settings {
     bool filters, flocks;
 } agent_settings;
 
-static wits_status read_agent_def(const wits_data *data, wits_node map, wits_agent_def *def, wits_error *error)
+static wits_status read_agent_def(const wits_data *data, wits_node map, wits_agent_def *def,
+                                  wits_error *error)
 {
     *def = wits_default_agent_def();
     WT_TRY(wt_read_fields(&wt_agent_table, def, data, map, "", error));
@@ -216,17 +225,19 @@ static wits_status read_agent_def(const wits_data *data, wits_node map, wits_age
 }
 
 /// Areas belong to a level, which a profile may be checked without.
-static wits_status read_filter_area(wits_world *world, bool trial, const wits_data *data, wits_node node, const char *name,
-                                    uint32_t *area, wits_error *error)
+static wits_status read_filter_area(wits_world *world, bool trial, const wits_data *data, wits_node node,
+                                    const char *name, uint32_t *area, wits_error *error)
 {
     *area = 0;
-    return trial ? WITS_OK : wt_at_node(data, node, wits_level_find_area(world->level, name, area, error), error);
+    return trial ? WITS_OK
+                 : wt_at_node(data, node, wits_level_find_area(world->level, name, area, error), error);
 }
 
 static wits_status read_agent_filter(wits_world *world, bool trial, const wits_data *data, wits_node map,
                                      agent_settings *settings, wits_error *error)
 {
-    wits_node avoided = wits_data_find(data, map, "avoid_areas"), costs = wits_data_find(data, map, "area_costs");
+    wits_node avoided = wits_data_find(data, map, "avoid_areas"),
+              costs = wits_data_find(data, map, "area_costs");
     settings->filter = wits_default_filter();
     settings->filters = avoided || costs;
     WT_TRY(wt_expect_kind(data, avoided, WITS_NODE_LIST, error));
@@ -254,7 +265,8 @@ static wits_status read_agent_settings(wits_world *world, bool trial, const wits
     settings->type = 0;
     if (settings->def.agent_type[0] && !trial)
         WT_TRY(wt_at_node(data, wits_data_find(data, map, "agent_type"),
-                          wt_world_agent_type(world, settings->def.agent_type, &settings->type, error), error));
+                          wt_world_agent_type(world, settings->def.agent_type, &settings->type, error),
+                          error));
     WT_TRY(read_agent_filter(world, trial, data, map, settings, error));
     wits_node flock = wits_data_find(data, map, "flock");
     settings->flock = wits_default_flock_def();
@@ -286,7 +298,8 @@ static bool needs_agent(const wits_world *world, uint32_t slot, const wits_data 
            wt_flat_distance(place.at, world->actors.positions[slot]) < 0.001f;
 }
 
-wits_status wt_read_agent(wits_world *world, uint32_t slot, const wits_data *data, wits_node map, wits_error *error)
+wits_status wt_read_agent(wits_world *world, uint32_t slot, const wits_data *data, wits_node map,
+                          wits_error *error)
 {
     agent_settings settings;
     WT_TRY(read_agent_settings(world, slot == WT_NONE, data, map, &settings, error));
@@ -302,7 +315,8 @@ wits_status wt_read_agent(wits_world *world, uint32_t slot, const wits_data *dat
     return give_first_orders(world, slot, data, map, error);
 }
 
-static void write_agent_filter(const wits_level *level, const wits_filter *filter, wits_data *data, wits_node map)
+static void write_agent_filter(const wits_level *level, const wits_filter *filter, wits_data *data,
+                               wits_node map)
 {
     wits_node avoided = 0, costs = 0;
     for (uint32_t area = 0; area < level->area_count; area++) {
@@ -317,7 +331,8 @@ static void write_agent_filter(const wits_level *level, const wits_filter *filte
     }
 }
 
-wits_status wt_write_agent(const wits_world *world, uint32_t slot, wits_data *data, wits_node map, wits_error *error)
+wits_status wt_write_agent(const wits_world *world, uint32_t slot, wits_data *data, wits_node map,
+                           wits_error *error)
 {
     if (!wt_agent_exists(world->crowd, slot)) {
         wits_data_add_bool(data, map, "agent", false);
@@ -329,6 +344,7 @@ wits_status wt_write_agent(const wits_world *world, uint32_t slot, wits_data *da
     write_agent_filter(world->level, wt_agent_filter(world->crowd, slot), data, map);
     const wits_flock_def *flock = wt_agent_flock(world->crowd, slot);
     if (flock)
-        WT_TRY(wits_def_write(&wt_flock_table, flock, data, wits_data_add_map(data, map, "flock"), true, error));
+        WT_TRY(
+            wits_def_write(&wt_flock_table, flock, data, wits_data_add_map(data, map, "flock"), true, error));
     return wits_data_status(data, error);
 }

@@ -7,7 +7,8 @@ wits_status wt_world_ordered_slot(wits_world *world, wits_actor actor, uint32_t 
     return wt_world_need_agent(world, *slot, error);
 }
 
-static wits_status find_agent_slot(const wits_world *world, wits_actor actor, uint32_t *slot, wits_error *error)
+static wits_status find_agent_slot(const wits_world *world, wits_actor actor, uint32_t *slot,
+                                   wits_error *error)
 {
     WT_TRY(wt_world_slot(world, actor, slot, error));
     if (!wt_agent_exists(world->crowd, *slot))
@@ -47,7 +48,8 @@ wits_status wits_agent_remove(wits_world *world, wits_actor actor, wits_error *e
     return WITS_OK;
 }
 
-wits_status wits_agent_set_filter(wits_world *world, wits_actor actor, const wits_filter *filter, wits_error *error)
+wits_status wits_agent_set_filter(wits_world *world, wits_actor actor, const wits_filter *filter,
+                                  wits_error *error)
 {
     uint32_t slot;
     WT_TRY(wt_world_slot(world, actor, &slot, error));
@@ -61,10 +63,12 @@ wits_status wits_agent_set_filter(wits_world *world, wits_actor actor, const wit
     taken.size = sizeof taken;
     taken.snap = wt_min(taken.snap, FLT_MAX);
     WT_TRY(wt_world_need_agent(world, slot, error));
-    return wt_agent_set_filter(world->crowd, slot, filter ? &taken : NULL) ? WITS_OK : wt_out_of_memory(error);
+    return wt_agent_set_filter(world->crowd, slot, filter ? &taken : NULL) ? WITS_OK
+                                                                           : wt_out_of_memory(error);
 }
 
-wits_status wits_agent_get_filter(const wits_world *world, wits_actor actor, wits_filter *filter, wits_error *error)
+wits_status wits_agent_get_filter(const wits_world *world, wits_actor actor, wits_filter *filter,
+                                  wits_error *error)
 {
     uint32_t slot;
     WT_TRY(find_agent_slot(world, actor, &slot, error));
@@ -166,7 +170,8 @@ wits_status wits_agent_finish_link(wits_world *world, wits_actor actor, wits_err
 
 // Readings
 
-wits_status wits_agent_get_state(const wits_world *world, wits_actor actor, wits_agent_state *state, wits_error *error)
+wits_status wits_agent_get_state(const wits_world *world, wits_actor actor, wits_agent_state *state,
+                                 wits_error *error)
 {
     uint32_t slot;
     WT_TRY(find_agent_slot(world, actor, &slot, error));
@@ -180,7 +185,8 @@ wits_status wits_agent_get_states(const wits_world *world, const wits_actor *act
 {
     WT_REQUIRE_POINTER(error, world);
     WT_REQUIRE(error, count == 0 || (actors && states), "actors or states is null");
-    WT_REQUIRE(error, stride >= sizeof(uint32_t), "stride is %u; it must be the size of a state, or more", stride);
+    WT_REQUIRE(error, stride >= sizeof(uint32_t), "stride is %u; it must be the size of a state, or more",
+               stride);
     for (uint32_t i = 0, slot; i < count; i++) {
         wits_status status = find_agent_slot(world, actors[i], &slot, error);
         if (status != WITS_OK) {
@@ -197,8 +203,8 @@ wits_status wits_agent_get_states(const wits_world *world, const wits_actor *act
     return WITS_OK;
 }
 
-wits_status wits_agent_corners(const wits_world *world, wits_actor actor, wits_corner *corners, uint32_t capacity,
-                               uint32_t *count, wits_error *error)
+wits_status wits_agent_corners(const wits_world *world, wits_actor actor, wits_corner *corners,
+                               uint32_t capacity, uint32_t *count, wits_error *error)
 {
     uint32_t slot;
     WT_TRY(find_agent_slot(world, actor, &slot, error));

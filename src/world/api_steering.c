@@ -3,8 +3,8 @@
 
 #define ESCORT_MAX_DISTANCE 1e5f
 
-wits_status wits_agent_steer(wits_world *world, wits_actor actor, const wits_steering_def *def, wits_actor target,
-                             wits_error *error)
+wits_status wits_agent_steer(wits_world *world, wits_actor actor, const wits_steering_def *def,
+                             wits_actor target, wits_error *error)
 {
     uint32_t slot;
     wits_steering_def taken;
@@ -26,7 +26,8 @@ wits_status wits_agent_drive(wits_world *world, wits_actor actor, wits_vec3 velo
     return WITS_OK;
 }
 
-wits_status wits_agent_join_flock(wits_world *world, wits_actor actor, const wits_flock_def *def, wits_error *error)
+wits_status wits_agent_join_flock(wits_world *world, wits_actor actor, const wits_flock_def *def,
+                                  wits_error *error)
 {
     uint32_t slot;
     wits_flock_def taken;
@@ -67,13 +68,15 @@ wits_status wits_agent_escort(wits_world *world, wits_actor actor, wits_actor le
     return WITS_OK;
 }
 
-wits_status wits_agent_form_up(wits_world *world, wits_actor leader, const wits_actor *followers, uint32_t count,
-                               wits_formation formation, float spacing, wits_error *error)
+wits_status wits_agent_form_up(wits_world *world, wits_actor leader, const wits_actor *followers,
+                               uint32_t count, wits_formation formation, float spacing, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, world);
     WT_REQUIRE(error, count == 0 || followers, "followers is null");
-    WT_REQUIRE(error, formation >= 0 && formation <= WITS_FORMATION_RING, "formation is %d, which is none", formation);
-    WT_REQUIRE(error, spacing > 0 && spacing <= 1000, "spacing is %g; it must be above 0 and at most 1000", spacing);
+    WT_REQUIRE(error, formation >= 0 && formation <= WITS_FORMATION_RING, "formation is %d, which is none",
+               formation);
+    WT_REQUIRE(error, spacing > 0 && spacing <= 1000, "spacing is %g; it must be above 0 and at most 1000",
+               spacing);
     for (uint32_t i = 0; i < count; i++) {
         wt_vec2 place = wt_scale2(wt_formation_place(formation, i, count), spacing);
         wits_status status = check_escort(world, followers[i], leader, place, error);
