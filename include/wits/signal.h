@@ -114,7 +114,7 @@ typedef void wits_listener_callback(void *context, wits_world *world, wits_liste
                                     const wits_signal *signal);
 
 /// Says what a callback's name stands for. Names are saved and functions are not, so bind them again after a
-/// load. A listener whose name is unbound, or bound to null, gets events as if it had no callback.
+/// load. A listener whose name is unbound, or bound to null, is passed over.
 WITS_API wits_status wits_world_bind_listener(wits_world *world, const char *name,
                                               wits_listener_callback *callback, void *context,
                                               wits_error *error);

@@ -3,6 +3,8 @@
 
 #include "geometry/bounds.h"
 
+#include <wits/draw.h>
+
 /// Every shape is a box with rounded edges: a box has no radius, and a capsule's box is its axis.
 typedef struct wt_shape {
     wits_vec3 center;
@@ -33,3 +35,7 @@ uint32_t wt_shape_outline(const wt_shape *shape, wt_vec2 outline[8]);
 
 /// Where the segment first meets the shape, from 0 (also when it starts inside) to 1.
 bool wt_shape_cast(const wt_shape *shape, wits_vec3 from, wits_vec3 to, float *share, wits_vec3 *normal);
+
+/// Outlines the shape's shadow at height `y`, and fills it at an opacity of `fill`.
+void wt_draw_shape(wits_drawing *drawing, const wt_shape *shape, float y, wits_layer layer, wits_color color,
+                   float fill);

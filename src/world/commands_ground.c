@@ -3,8 +3,7 @@
 
 extern const wits_table wt_link_table;
 
-// A trial cannot know what earlier commands will have added, so it looks for their names in the script.
-static bool script_adds(const wt_command_call *call, const char *verb)
+bool wt_script_adds(const wt_command_call *call, const char *verb)
 {
     const wits_data *data = call->data;
     WT_EACH_CHILD (map, data, call->trial ? wits_data_find(data, WITS_ROOT, "script") : 0) {
@@ -24,7 +23,7 @@ static wits_status command_obstacle(wits_world *world, const wt_command_call *ca
 {
     wits_level *level = world->level;
     wits_obstacle obstacle;
-    if (script_adds(call, "add_obstacle"))
+    if (wt_script_adds(call, "add_obstacle"))
         return WITS_OK;
     WT_TRY(wits_level_find_obstacle(level, wits_data_text(call->data, call->value), &obstacle, error));
     wits_obstacle_def def = wits_default_obstacle_def();
@@ -45,7 +44,7 @@ static wits_status command_obstacle(wits_world *world, const wt_command_call *ca
 static wits_status command_object(wits_world *world, const wt_command_call *call, wits_error *error)
 {
     wits_object object;
-    if (script_adds(call, "add_object"))
+    if (wt_script_adds(call, "add_object"))
         return WITS_OK;
     WT_TRY(wits_level_find_object(world->level, wits_data_text(call->data, call->value), &object, error));
     wits_object_def def = wits_default_object_def();

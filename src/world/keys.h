@@ -31,6 +31,9 @@ wits_status wt_read_fields(const wits_table *table, void *def, const wits_data *
 wits_status wt_read_numbers(const wits_data *data, wits_node node, float *values, uint32_t count,
                             const char *form, wits_error *error);
 
+/// Fills WITS_NAME_SIZE bytes from a word or a list of words, with commas between them.
+wits_status wt_read_tag_list(const wits_data *data, wits_node node, char *list, wits_error *error);
+
 #define WT_MAX_SHEETS 20
 
 /// Maps that lie over each other, the top one first.

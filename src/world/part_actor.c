@@ -1,7 +1,7 @@
 // The keys and commands of bodies and teams.
 #include "world/profiles.h"
 
-static wits_status read_tag_list(const wits_data *data, wits_node node, char *list, wits_error *error)
+wits_status wt_read_tag_list(const wits_data *data, wits_node node, char *list, wits_error *error)
 {
     bool several = wits_data_kind(data, node) == WITS_NODE_LIST;
     memset(list, 0, WITS_NAME_SIZE);
@@ -23,7 +23,7 @@ wits_status wt_read_body(const wits_data *data, wits_node map, const char *skipp
         const wits_field *field = wits_table_find(&wt_actor_table, wits_data_key(data, child));
         if (field && wt_choice_find(skipped, field->name) == WT_NONE)
             WT_TRY(field->offset == offsetof(wits_actor_def, tags)
-                       ? read_tag_list(data, child, def->tags, error)
+                       ? wt_read_tag_list(data, child, def->tags, error)
                        : wt_read_field(data, child, field, def, error));
     }
     return WITS_OK;

@@ -20,4 +20,7 @@ wits_status wt_read_obstacle(wits_level *level, const wits_data *data, wits_node
 /// Reads the level's keys, bakes, and places the links.
 wits_status wt_read_ground(wits_world *world, const wits_data *scene, wits_error *error);
 
+/// A trial cannot know what earlier commands will have added, so it looks for their names in the script.
+bool wt_script_adds(const wt_command_call *call, const char *verb);
+
 extern const wt_command wt_ground_commands[];

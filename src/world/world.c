@@ -42,6 +42,7 @@ void wits_world_destroy(wits_world *world)
     for (uint32_t type = 0; type < world->mesh_count; type++)
         wits_navmesh_destroy(world->meshes[type]);
     wits_level_destroy(world->level);
+    wt_listener_bindings_free(&world->env, &world->listener_bindings);
     wt_events_free(&world->events);
     wt_actors_free(&world->actors);
     wt_array_free(&world->env, &world->leaving);

@@ -1,10 +1,12 @@
 // The world, as the files of this folder see it. The parts below never do: they are handed what they read.
 #pragma once
 
-#include "actor/events.h"
+#include "actor/signals.h"
 #include "level/level.h"
 #include "nav/mesh.h"
 #include "world/part.h"
+
+#include <wits/sense.h>
 
 struct wits_world {
     wt_env env;
@@ -23,10 +25,16 @@ struct wits_world {
     // Each is null until it is first needed.
     struct wt_crowd *crowd;
     struct wt_senses *senses;
-    struct wt_signals *signals; // game events, listeners and triggers
+    struct wt_signals *signals; // game events and listeners
+    struct wt_triggers *triggers;
     struct wt_characters *characters;
     struct wt_profiles *profiles;
     struct wt_script *script;
+
+    // The game's, and no part of the state: they outlast any rollback.
+    wt_listener_bindings listener_bindings;
+    wits_ray_caster *ray_caster;
+    void *ray_caster_context;
 
     wits_world_stats stats; // each step zeroes the counters, and its phases add to them
 };

@@ -1,0 +1,81 @@
+// Finding who is near: the indices that the senses add to the actors' own.
+#include "sense/scan.h"
+
+#define WT_KERNEL_FILE "sense/within.inl"
+#include "base/each_backend.inl"
+
+/// Cells that hold a few points each, so that a walk takes few rows and fills its lanes.
+static float census_cell_size(const wt_actors *actors, const wt_indices *slots)
+{
+    wits_bounds box = wt_no_bounds();
+    for (uint32_t i = 0; i < slots->count; i++)
+        box = wt_bounds_with(box, actors->positions[slots->items[i]]);
+    if (slots->count == 0)
+        return WT_ACTOR_CELL;
+    float area_each = (box.max.x - box.min.x) * (box.max.z - box.min.z) / (float)slots->count;
+    return wt_clamp(sqrtf(2 * area_each), WT_ACTOR_CELL, 48);
+}
+
+static void count_teams(wt_census *census, const wt_actors *actors)
+{
+    uint32_t members[WITS_MAX_TEAMS] = {0};
+    census->largest_body = 0;
+    for (uint32_t i = 0; i < actors->slots.count; i++) {
+        const wt_body *body = &actors->bodies[actors->slots.items[i]];
+        members[body->team]++;
+        census->largest_body = wt_max(census->largest_body, body->radius + body->height);
+    }
+    census->largest_team = 0;
+    for (uint32_t team = 1; team < WITS_MAX_TEAMS; team++) {
+        if (members[team] > members[census->largest_team])
+            census->largest_team = team;
+    }
+}
+
+bool wt_census_take(wt_senses *senses)
+{
+    wt_census *census = &senses->census;
+    const wt_actors *actors = senses->actors;
+    wt_indices *minority = &census->minority_slots, *players = &census->player_slots;
+    count_teams(census, actors);
+    minority->count = players->count = 0;
+    for (uint32_t i = 0; i < actors->slots.count; i++) {
+        uint32_t slot = actors->slots.items[i];
+        const wt_body *body = &actors->bodies[slot];
+        if (body->team != census->largest_team && !wt_array_push(senses->env, minority, slot))
+            return false;
+        if (senses->def.tiers && (body->flags & WT_ACTOR_PLAYER) &&
+            !wt_array_push(senses->env, players, slot))
+            return false;
+    }
+    return wt_grid_build(senses->env, &census->minority, actors->positions, minority->items, minority->count,
+                         census_cell_size(actors, minority)) &&
+           wt_grid_build(senses->env, &census->players, actors->positions, players->items, players->count,
+                         wt_max(senses->def.far_distance, WT_ACTOR_CELL));
+}
+
+void wt_census_free(wt_env *env, wt_census *census)
+{
+    wt_array_free(env, &census->minority_slots);
+    wt_array_free(env, &census->player_slots);
+    wt_grid_free(env, &census->minority);
+    wt_grid_free(env, &census->players);
+}
+
+void wt_find_within(const wt_senses *senses, wt_sense_worker *worker, const wt_grid *grid, wits_vec3 center,
+                    float radius)
+{
+    worker->found.count = WT_DISPATCH(senses->env, points_within)(grid, center, radius, worker->found.items);
+}
+
+uint32_t wt_census_tier(const wt_senses *senses, wt_sense_worker *worker, uint32_t slot)
+{
+    const wt_grid *players = &senses->census.players;
+    wits_vec3 at = senses->actors->positions[slot];
+    float importance = wt_kit_of(senses, slot)->set.importance;
+    wt_find_within(senses, worker, players, at, senses->def.middle_distance * importance);
+    if (worker->found.count > 0)
+        return 0;
+    wt_find_within(senses, worker, players, at, senses->def.far_distance * importance);
+    return worker->found.count > 0 ? 1 : 2;
+}

@@ -1,0 +1,216 @@
+#include "sense/explain.h"
+
+#include "sense/sight.h"
+#include "sense/sound.h"
+
+#include <stdio.h>
+
+void wt_actor_title(const wt_actors *actors, uint32_t slot, char *name)
+{
+    if (actors->names[slot].text[0])
+        wt_copy_text(name, WITS_NAME_SIZE, actors->names[slot].text);
+    else
+        (void)snprintf(name, WITS_NAME_SIZE, "#%u", slot);
+}
+
+/// The text is "WHO WHAT WHOM: REASON".
+static void word_explanation(wits_explanation *explanation, const wt_actors *actors, uint32_t slot,
+                             const char *what, const char *whom, const char *reason)
+{
+    char who[WITS_NAME_SIZE], sentence[512];
+    wt_actor_title(actors, slot, who);
+    (void)snprintf(sentence, sizeof sentence, "%s %s %s: %s", who, what, whom, reason);
+    wt_copy_text(explanation->text, sizeof explanation->text, sentence);
+}
+
+enum {
+    REASON_SIZE = 256
+};
+
+static void describe_blocker(const wt_senses *senses, wits_ray ray, wits_explanation *explanation,
+                             char *reason)
+{
+    const wits_level *level = senses->level;
+    wits_hit hit;
+    if (senses->caster || !wt_level_cast(level, ray, &hit)) {
+        (void)snprintf(reason, REASON_SIZE, "blocked, says the game's ray cast");
+        return;
+    }
+    explanation->object = hit.object;
+    explanation->obstacle = hit.obstacle;
+    explanation->at = hit.at;
+    const char *name = hit.object ? level->objects.items[(uint32_t)hit.object].def.name
+                                  : level->obstacles.items[(uint32_t)hit.obstacle].def.name;
+    (void)snprintf(reason, REASON_SIZE, "blocked by %s at (%.1f, %.1f, %.1f)",
+                   *name        ? name
+                   : hit.object ? "a wall"
+                                : "an obstacle",
+                   hit.at.x, hit.at.y, hit.at.z);
+}
+
+static const char *why_masked(const wt_actors *actors, const wt_sieve *sieve, uint32_t slot, uint32_t other)
+{
+    const wt_body *body = &actors->bodies[other];
+    if (slot == other)
+        return "masked: they are one and the same";
+    if (!(sieve->teams >> body->team & 1))
+        return wt_actors_allied(actors, slot, other)    ? "masked: an ally, and `allies` is off"
+               : wt_actors_hostile(actors, slot, other) ? "masked: an enemy, and `enemies` is off"
+                                                        : "masked: neutral, and `neutrals` is off";
+    if (!(sieve->layers >> body->layer & 1))
+        return "masked: on a layer that `detects` leaves out";
+    return sieve->dead || body->health > 0 ? "masked: it has none of the `tags`"
+                                           : "masked: dead, and `dead` is off";
+}
+
+static void look_along_rays(wt_senses *senses, const wt_eye *eye, wt_pair *pair,
+                            wits_explanation *explanation, char *reason)
+{
+    wits_ray rays[WT_MAX_PAIR_RAYS];
+    wt_sight_aim(senses, eye->slot, pair, rays);
+    explanation->share = pair->through = wt_scan_one(senses, WITS_SENSE_SIGHT, rays, pair->rays);
+    explanation->confidence = wt_sight_confidence(eye->kit, pair, explanation->angle);
+    wits_actor target = wt_actor_handle(senses->actors, pair->other);
+    if (pair->through == 0) {
+        explanation->verdict = WITS_UNSENSED_BLOCKED;
+        describe_blocker(senses, rays[0], explanation, reason);
+    } else if (eye->kit->set.sight.notice > 0 && !wt_senses_sighting(senses, eye->slot, target)) {
+        const wits_percept *glimpse = wt_percept_find(senses, eye->slot, WITS_SENSE_SIGHT, target, 0);
+        explanation->verdict = WITS_UNSENSED_NOT_YET;
+        (void)snprintf(reason, REASON_SIZE, "not noticed yet: awareness is %.2f, and confidence %.2f",
+                       glimpse ? glimpse->awareness : 0, explanation->confidence);
+    } else {
+        (void)snprintf(reason, REASON_SIZE, "%.1f m away with %.0f%% of the body showing, at confidence %.2f",
+                       pair->distance, 100 * pair->through, explanation->confidence);
+    }
+}
+
+static void reason_about_sight(wt_senses *senses, uint32_t slot, uint32_t other,
+                               wits_explanation *explanation, char *reason)
+{
+    wt_eye eye = wt_eye_of(senses, slot);
+    wt_pair pair;
+    explanation->verdict = wt_eye_judge(senses, &eye, other, &pair);
+    explanation->distance = pair.distance;
+    explanation->range = pair.range;
+    explanation->angle = wt_sight_angle(senses, slot, other);
+    wits_conditions there = wt_conditions_of(senses, other);
+    if (explanation->verdict == WITS_SENSED)
+        look_along_rays(senses, &eye, &pair, explanation, reason);
+    else if (explanation->verdict == WITS_UNSENSED_MASKED)
+        (void)snprintf(reason, REASON_SIZE, "%s", why_masked(senses->actors, &eye.sieve, slot, other));
+    else if (explanation->verdict == WITS_UNSENSED_INVISIBLE)
+        (void)snprintf(reason, REASON_SIZE, "invisible");
+    else if (explanation->verdict == WITS_UNSENSED_OUT_OF_RANGE)
+        (void)snprintf(reason, REASON_SIZE, "out of range: %.1f m away, and it sees %.1f", pair.distance,
+                       pair.range);
+    else if (explanation->verdict == WITS_UNSENSED_TOO_DARK)
+        (void)snprintf(reason, REASON_SIZE,
+                       "too dark: %.1f m away, and with light %.2f and visibility %.2f it sees %.1f",
+                       pair.distance, there.light, wt_min(eye.visibility, there.visibility), pair.range);
+    else if (eye.kit->set.sight.mode == WITS_SIGHT_FAN)
+        (void)snprintf(reason, REASON_SIZE, "no ray of the fan meets it, %.0f degrees to the side",
+                       explanation->angle);
+    else
+        (void)snprintf(reason, REASON_SIZE, "outside the cone: %.0f degrees to the side, and it sees to %.0f",
+                       explanation->angle, eye.kit->half_field);
+}
+
+/// Says whether the actor can use the sense, and if so makes ready to.
+static bool ready_to_explain(wt_senses *senses, const wt_actors *actors, uint32_t slot, wt_kit_part part,
+                             char *reason)
+{
+    bool has = senses && wt_kit_has(&wt_kit_of(senses, slot)->set, part);
+    (void)snprintf(reason, REASON_SIZE, has ? "it is dead" : "it has no %s", wt_kit_members[part].key);
+    if (has)
+        senses->outside = wt_conditions_outside(&senses->environment, senses->events->now);
+    return has && !wt_actor_dead(actors, slot);
+}
+
+wits_status wt_explain_sight(wt_senses *senses, const wt_actors *actors, uint32_t slot, uint32_t other,
+                             wits_explanation *explanation, wits_error *error)
+{
+    char reason[REASON_SIZE], whom[WITS_NAME_SIZE];
+    *explanation = (wits_explanation){.verdict = WITS_UNSENSED_NO_SENSE};
+    if (ready_to_explain(senses, actors, slot, WT_KIT_SIGHT, reason)) {
+        WT_TRY(wits_level_prepare_rays(senses->level, error));
+        reason_about_sight(senses, slot, other, explanation, reason);
+    }
+    wt_actor_title(actors, other, whom);
+    word_explanation(explanation, actors, slot, explanation->verdict == WITS_SENSED ? "sees" : "cannot see",
+                     whom, reason);
+    return WITS_OK;
+}
+
+static void listen_along_ways(wt_senses *senses, const wt_sound *sound, wt_pair *pair,
+                              wits_explanation *explanation, char *reason)
+{
+    const wits_hearing_def *def = wt_hearing_of(senses, pair->other);
+    wits_ray ray = wt_sound_ray(senses, sound, pair->other);
+    if (senses->caster)
+        pair->through = wt_scan_one(senses, WITS_SENSE_HEARING, &ray, 1);
+    wt_sound_travel(senses, senses->workers, sound, pair, 1);
+    if (pair->through == 0 && !senses->caster) // a step gives up on what is too faint
+        pair->through = wt_level_penetration(senses->level, ray, sound->noise.kind, 0);
+    explanation->distance = pair->distance;
+    explanation->share = pair->through;
+    explanation->confidence = wt_sound_volume(def, pair);
+    if (explanation->confidence >= def->threshold) {
+        explanation->at = pair->via;
+        (void)snprintf(reason, REASON_SIZE,
+                       "volume %.2f, over %.1f m from the direction of (%.1f, %.1f, %.1f)",
+                       explanation->confidence, pair->distance, pair->via.x, pair->via.y, pair->via.z);
+        return;
+    }
+    explanation->verdict = WITS_UNSENSED_BLOCKED;
+    describe_blocker(senses, ray, explanation, reason);
+    size_t used = strlen(reason);
+    (void)snprintf(reason + used, REASON_SIZE - used, ", which leaves a volume of %.3f where it needs %.3g",
+                   explanation->confidence, def->threshold);
+}
+
+static void reason_about_hearing(wt_senses *senses, uint32_t slot, wits_noise noise,
+                                 wits_explanation *explanation, char *reason)
+{
+    const wits_hearing_def *def = wt_hearing_of(senses, slot);
+    wt_sound sound = wt_sound_of(senses, noise);
+    wt_pair pair;
+    explanation->verdict = wt_sound_judge(senses, &sound, slot, &pair);
+    explanation->distance = pair.distance;
+    explanation->range = pair.range;
+    explanation->confidence = wt_sound_volume(def, &pair);
+    wt_vec2 offset = wt_flat(wt_sub3(noise.at, senses->actors->positions[slot]));
+    explanation->angle = fabsf(wt_angle2(senses->actors->facings[slot], offset)) / WT_RADIANS;
+    wt_sieve sieve = {WT_TEAMS_OF(senses->actors, slot, def), 0, def->detects, true};
+    if (explanation->verdict == WITS_SENSED)
+        listen_along_ways(senses, &sound, &pair, explanation, reason);
+    else if (explanation->verdict == WITS_UNSENSED_MASKED)
+        (void)snprintf(reason, REASON_SIZE, "%s",
+                       why_masked(senses->actors, &sieve, slot, (uint32_t)noise.source));
+    else if (explanation->verdict == WITS_UNSENSED_OUT_OF_RANGE)
+        (void)snprintf(reason, REASON_SIZE, "out of range: %.1f m away, and it hears %.1f", pair.distance,
+                       pair.range);
+    else
+        (void)snprintf(reason, REASON_SIZE, "%s: volume %.3f at %.1f m, and it needs %.3g",
+                       explanation->verdict == WITS_UNSENSED_DROWNED ? "drowned by background noise"
+                                                                     : "too quiet",
+                       explanation->confidence, pair.distance, def->threshold);
+}
+
+wits_status wt_explain_hearing(wt_senses *senses, const wt_actors *actors, uint32_t slot, wits_noise noise,
+                               wits_explanation *explanation, wits_error *error)
+{
+    char reason[REASON_SIZE];
+    *explanation = (wits_explanation){.verdict = WITS_UNSENSED_NO_SENSE};
+    if (ready_to_explain(senses, actors, slot, WT_KIT_HEARING, reason)) {
+        WT_TRY(wits_level_prepare_rays(senses->level, error));
+        reason_about_hearing(senses, slot, noise, explanation, reason);
+        bool failed = senses->workers->failed;
+        senses->workers->failed = false;
+        if (failed)
+            return wt_out_of_memory(error);
+    }
+    word_explanation(explanation, actors, slot, explanation->verdict == WITS_SENSED ? "hears" : "cannot hear",
+                     "the sound", reason);
+    return WITS_OK;
+}

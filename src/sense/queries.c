@@ -1,0 +1,196 @@
+// What behaviours ask of an actor's percepts, memories and emotions.
+#include "sense/state.h"
+
+bool wt_senses_aware(const wt_senses *senses, uint32_t slot)
+{
+    return senses && (senses->minds[slot].percepts.count | senses->minds[slot].memories.count);
+}
+
+const wits_percept *wt_senses_percepts(const wt_senses *senses, uint32_t slot, uint32_t *count)
+{
+    *count = senses ? senses->minds[slot].percepts.count : 0;
+    return senses ? wt_percepts_of(senses, slot) : NULL;
+}
+
+const wits_memory *wt_senses_memories(const wt_senses *senses, uint32_t slot, uint32_t *count)
+{
+    *count = senses ? senses->minds[slot].memories.count : 0;
+    return senses ? wt_memories_of(senses, slot) : NULL;
+}
+
+static bool holds_sense(const wt_senses *senses, uint32_t slot, wits_sense sense)
+{
+    return senses && (senses->minds[slot].held >> sense & 1);
+}
+
+static bool is_enemy_of(const wt_senses *senses, uint32_t slot, wits_actor target)
+{
+    uint32_t other = wt_actors_find(senses->actors, target);
+    return other != WT_NONE && wt_actors_hostile(senses->actors, slot, other);
+}
+
+const wits_percept *wt_senses_threat(const wt_senses *senses, uint32_t slot)
+{
+    if (!holds_sense(senses, slot, WITS_SENSE_SIGHT))
+        return NULL;
+    const wits_percept *best = NULL;
+    WT_EACH_PERCEPT (percept, senses, slot) {
+        if ((percept->flags & WITS_PERCEPT_SPOTTED) && (!best || percept->amount > best->amount) &&
+            is_enemy_of(senses, slot, percept->target) &&
+            !wt_actor_dead(senses->actors, (uint32_t)percept->target))
+            best = percept;
+    }
+    return best;
+}
+
+const wits_percept *wt_senses_sighting(const wt_senses *senses, uint32_t slot, wits_actor target)
+{
+    const wits_percept *percept = senses ? wt_percept_find(senses, slot, WITS_SENSE_SIGHT, target, 0) : NULL;
+    return percept && (percept->flags & WITS_PERCEPT_SPOTTED) ? percept : NULL;
+}
+
+const wits_percept *wt_senses_polled_enemy(const wt_senses *senses, uint32_t slot)
+{
+    if (!holds_sense(senses, slot, WITS_SENSE_POLL))
+        return NULL;
+    const wits_percept *best = NULL;
+    float least = FLT_MAX;
+    WT_EACH_PERCEPT (percept, senses, slot) {
+        if (percept->sense != WITS_SENSE_POLL || percept->amount <= 0 ||
+            !is_enemy_of(senses, slot, percept->target))
+            continue;
+        float distance = wt_distance3(percept->at, senses->actors->positions[slot]);
+        if (distance < least) {
+            least = distance;
+            best = percept;
+        }
+    }
+    return best;
+}
+
+const wits_percept *wt_senses_weakest_ally(const wt_senses *senses, uint32_t slot)
+{
+    if (!holds_sense(senses, slot, WITS_SENSE_POLL))
+        return NULL;
+    const wits_percept *best = NULL;
+    WT_EACH_PERCEPT (percept, senses, slot) {
+        if (percept->sense == WITS_SENSE_POLL && (percept->flags & WITS_PERCEPT_FRIENDLY) &&
+            percept->amount > 0 && (!best || percept->amount < best->amount) &&
+            wt_actors_find(senses->actors, percept->target) != WT_NONE)
+            best = percept;
+    }
+    return best;
+}
+
+/// Of two at the same time, the stronger counts as the later.
+static bool is_later_percept(const wits_percept *percept, const wits_percept *than)
+{
+    return !than || percept->time > than->time ||
+           (percept->time == than->time && percept->amount > than->amount);
+}
+
+static const wits_percept *latest_percept(const wt_senses *senses, uint32_t slot, wits_sense sense,
+                                          int32_t kind)
+{
+    if (!holds_sense(senses, slot, sense))
+        return NULL;
+    const wits_percept *best = NULL;
+    WT_EACH_PERCEPT (percept, senses, slot) {
+        if (percept->sense == sense && (kind < 0 || percept->kind == kind) && is_later_percept(percept, best))
+            best = percept;
+    }
+    return best;
+}
+
+const wits_percept *wt_senses_last_sound(const wt_senses *senses, uint32_t slot, wits_sound_kind kind)
+{
+    return latest_percept(senses, slot, WITS_SENSE_HEARING, kind);
+}
+
+const wits_percept *wt_senses_last_damage(const wt_senses *senses, uint32_t slot)
+{
+    return latest_percept(senses, slot, WITS_SENSE_TOUCH, WITS_TOUCH_DAMAGE);
+}
+
+const wits_percept *wt_senses_new_sound(const wt_senses *senses, uint32_t slot)
+{
+    if (!holds_sense(senses, slot, WITS_SENSE_HEARING))
+        return NULL;
+    const wits_percept *best = NULL;
+    float fresh = wt_kit_of(senses, slot)->set.hearing.fresh;
+    WT_EACH_PERCEPT (percept, senses, slot) {
+        bool familiar = (percept->flags & WITS_PERCEPT_FRIENDLY) && percept->kind == WITS_SOUND_FOOTSTEPS;
+        if (percept->sense == WITS_SENSE_HEARING && !(percept->flags & WITS_PERCEPT_HANDLED) && !familiar &&
+            !wt_time_has_come(senses, percept->time + fresh) && is_later_percept(percept, best))
+            best = percept;
+    }
+    return best;
+}
+
+const wits_percept *wt_senses_best_item(const wt_senses *senses, uint32_t slot, wits_word tag, float least)
+{
+    if (!holds_sense(senses, slot, WITS_SENSE_ITEMS))
+        return NULL;
+    const wits_percept *best = NULL;
+    double most = 0, keep = wt_kit_of(senses, slot)->set.items.keep;
+    WT_EACH_PERCEPT (percept, senses, slot) {
+        if (percept->sense != WITS_SENSE_ITEMS || (tag && percept->name != tag) || percept->amount <= least)
+            continue;
+        double score = percept->amount * (1 - (senses->events->now - percept->time) / keep);
+        if (!best || score > most || (score == most && percept->confidence > best->confidence)) {
+            most = score;
+            best = percept;
+        }
+    }
+    return best;
+}
+
+const wits_memory *wt_senses_recall(const wt_senses *senses, uint32_t slot, wits_actor target)
+{
+    return senses ? wt_memory_find(senses, slot, WITS_MEMORY_ACTOR, target, 0) : NULL;
+}
+
+const wits_memory *wt_senses_recall_named(const wt_senses *senses, uint32_t slot, wits_word name)
+{
+    if (!senses || !name)
+        return NULL;
+    const wits_memory *best = NULL;
+    WT_EACH_MEMORY (memory, senses, slot) {
+        if (memory->name == name && (!best || memory->time > best->time))
+            best = memory;
+    }
+    return best;
+}
+
+const wits_memory *wt_senses_latest_enemy(const wt_senses *senses, uint32_t slot, double since)
+{
+    if (!senses)
+        return NULL;
+    const wits_memory *best = NULL;
+    WT_EACH_MEMORY (memory, senses, slot) {
+        if (memory->kind == WITS_MEMORY_ACTOR && memory->time > since &&
+            !(memory->flags & WITS_MEMORY_DEAD) && is_enemy_of(senses, slot, memory->target)) {
+            since = memory->time;
+            best = memory;
+        }
+    }
+    return best;
+}
+
+void wt_senses_handle(wt_senses *senses, uint32_t slot, wits_sense sense)
+{
+    if (!holds_sense(senses, slot, sense))
+        return;
+    WT_EACH_PERCEPT (percept, senses, slot) {
+        if (percept->sense == sense)
+            percept->flags |= WITS_PERCEPT_HANDLED;
+    }
+}
+
+uint32_t wt_senses_habits(const wt_senses *senses, uint32_t slot, wits_vec3 near_to, float range,
+                          wits_habit *habits, uint32_t capacity)
+{
+    return senses
+               ? wt_team_habits(senses, senses->actors->bodies[slot].team, near_to, range, habits, capacity)
+               : 0;
+}

@@ -1,0 +1,262 @@
+#include "sense/scan.h"
+
+#include "base/sort.h"
+
+enum {
+    SCAN_RUN = 256,     // slots that a worker takes at a time
+    SCAN_LOOK_RUN = 32, // and looks
+    SCAN_BEAT_GROUP = 4 // neighbouring slots share a beat, and so their cache lines
+};
+
+typedef struct scan_job {
+    wt_senses *senses;
+    const wt_scanner *scanner;
+    uint32_t run;
+    bool of_actors;
+} scan_job;
+
+double wt_next_beat(const wt_senses *senses, float interval, uint32_t phase)
+{
+    double now = senses->events->now;
+    if (interval < 0.001f)
+        return now;
+    // Multiples of the golden ratio lie evenly round a circle, however many are taken.
+    double offset = (phase * 2654435769u) * (1.0 / 4294967296.0);
+    double beats = (now + WT_INSTANT) / interval - offset + 1;
+    return beats >= 0 && beats < 1e15 ? ((double)(int64_t)beats + offset) * interval : now;
+}
+
+static void schedule_next_look(const scan_job *job, const wt_look *look)
+{
+    wt_senses *senses = job->senses;
+    float interval;
+    memcpy(&interval, (const char *)&wt_kit_of(senses, look->subject)->set + job->scanner->interval_offset,
+           sizeof interval);
+    if (look->tier > 0)
+        interval *= look->tier == 1 ? senses->def.middle_slowdown : senses->def.far_slowdown;
+    senses->due[job->scanner->sense][look->subject] =
+        wt_next_beat(senses, interval, look->subject / SCAN_BEAT_GROUP);
+}
+
+/// Returns whether there is anything to settle.
+static bool gather_look(const scan_job *job, wt_look *look)
+{
+    wt_senses *senses = job->senses;
+    wt_sense_worker *worker = &senses->workers[look->worker];
+    look->first = worker->pairs.count;
+    if (job->of_actors && senses->census.players.count > 0)
+        look->tier = wt_census_tier(senses, worker, look->subject);
+    if (!job->of_actors || !wt_actor_dead(senses->actors, look->subject))
+        job->scanner->gather(senses, worker, look);
+    look->count = worker->pairs.count - look->first;
+    for (uint32_t i = look->first; i < worker->pairs.count; i++)
+        look->rays += worker->pairs.items[i].rays;
+    if (look->count > 0 || !job->of_actors)
+        return look->count > 0;
+    if (senses->minds[look->subject].held >> job->scanner->sense & 1)
+        return true;
+    schedule_next_look(job, look);
+    return false;
+}
+
+// Each run of subjects leaves its looks at the start of its own part of the list.
+static void gather_looks(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    const scan_job *job = context;
+    wt_senses *senses = job->senses;
+    const double *due = senses->due[job->scanner->sense];
+    uint32_t subjects[SCAN_RUN + 1], waiting = 0, count = 0;
+    for (uint32_t subject = begin; subject < end; subject++) {
+        subjects[waiting] = subject;
+        waiting += !job->of_actors || wt_time_has_come(senses, due[subject]);
+    }
+    for (uint32_t i = 0; i < waiting; i++) {
+        wt_look *look = &senses->looks.items[begin + count];
+        *look = (wt_look){.subject = subjects[i], .worker = worker};
+        count += gather_look(job, look);
+    }
+    senses->look_counts.items[begin / job->run] = count;
+}
+
+static bool gather_all_looks(scan_job *job, uint32_t subjects)
+{
+    wt_senses *senses = job->senses;
+    uint32_t runs = (subjects + job->run - 1) / job->run;
+    senses->looks.count = 0;
+    if (!wt_array_reserve(senses->env, &senses->looks, subjects) ||
+        !wt_array_reserve(senses->env, &senses->look_counts, runs))
+        return false;
+    for (uint32_t worker = 0; worker < senses->env->workers; worker++)
+        senses->workers[worker].pairs.count = 0;
+    wt_parallel_for(senses->env, subjects, job->run, gather_looks, job);
+    for (uint32_t run = 0; run < runs; run++) {
+        uint32_t count = senses->look_counts.items[run];
+        memmove(senses->looks.items + senses->looks.count, senses->looks.items + (size_t)run * job->run,
+                count * sizeof(wt_look));
+        senses->looks.count += count;
+    }
+    // Any worker may get all of the work next time.
+    uint64_t pairs = 0;
+    for (uint32_t worker = 0; worker < senses->env->workers; worker++)
+        pairs += senses->workers[worker].pairs.count;
+    for (uint32_t worker = 0; worker < senses->env->workers; worker++) {
+        if (!wt_array_reserve(senses->env, &senses->workers[worker].pairs, pairs))
+            return false;
+    }
+    return true;
+}
+
+/// Watchers take turns, round and round by slot, and those left out stay due. One who needs more than the
+/// whole budget gets it, and the next steps pay for that.
+static void share_ray_budget(wt_senses *senses)
+{
+    wt_look *looks = senses->looks.items;
+    uint32_t count = senses->looks.count, budget = senses->def.ray_budget, start = 0;
+    uint32_t repaid = wt_min_uint(senses->debt, budget), left = budget - repaid;
+    senses->debt -= repaid;
+    while (start < count && looks[start].subject < senses->turn)
+        start++;
+    bool spent = false;
+    for (uint32_t i = 0; i < count; i++) {
+        wt_look *look = &looks[(start + i) % count];
+        if (look->rays == 0)
+            continue;
+        spent |= look->rays > left && left < budget;
+        if (spent) {
+            look->subject = WT_NONE;
+            continue;
+        }
+        senses->debt += look->rays - wt_min_uint(look->rays, left);
+        left -= wt_min_uint(look->rays, left);
+        senses->turn = look->subject + 1;
+    }
+    senses->looks.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (looks[i].subject != WT_NONE)
+            looks[senses->looks.count++] = looks[i];
+    }
+}
+
+static void call_caster(wt_senses *senses, wits_sense sense, const wits_ray *rays, uint32_t count,
+                        float *through)
+{
+    memset(through, 0, count * sizeof *through);
+    senses->busy = true;
+    senses->caster(senses->caster_context, sense, rays, count, through);
+    senses->busy = false;
+}
+
+static float mean_through(const float *through, uint32_t count)
+{
+    float sum = 0;
+    for (uint32_t i = 0; i < count; i++)
+        sum += through[i] > 0 ? wt_min(through[i], 1) : 0; // NaN blocks
+    return sum / (float)count;
+}
+
+static float cast_at_level(const wits_level *level, const wits_ray *rays, uint32_t count)
+{
+    uint32_t clear = 0;
+    for (uint32_t i = 0; i < count; i++)
+        clear += !wt_level_blocked(level, rays[i]);
+    return (float)clear / (float)count;
+}
+
+float wt_scan_one(wt_senses *senses, wits_sense sense, const wits_ray *rays, uint32_t count)
+{
+    if (!senses->caster)
+        return cast_at_level(senses->level, rays, count);
+    float through[WT_MAX_PAIR_RAYS];
+    call_caster(senses, sense, rays, count, through);
+    return mean_through(through, count);
+}
+
+static bool cast_by_game(const scan_job *job, uint32_t total)
+{
+    wt_senses *senses = job->senses;
+    if (!wt_array_reserve(senses->env, &senses->batch, total) ||
+        !wt_array_reserve(senses->env, &senses->batch_through, total))
+        return false;
+    wits_ray *rays = senses->batch.items;
+    for (const wt_look *look = senses->looks.items; look < senses->looks.items + senses->looks.count;
+         look++) {
+        const wt_pair *pairs = wt_look_pairs(senses, look);
+        for (uint32_t i = 0; i < look->count; rays += pairs[i++].rays) {
+            if (pairs[i].rays > 0)
+                job->scanner->aim(senses, look->subject, &pairs[i], rays);
+        }
+    }
+    call_caster(senses, job->scanner->sense, senses->batch.items, total, senses->batch_through.items);
+    return true;
+}
+
+static void settle_looks(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    const scan_job *job = context;
+    wt_senses *senses = job->senses;
+    for (const wt_look *look = senses->looks.items + begin; look < senses->looks.items + end; look++) {
+        wt_pair *pairs = wt_look_pairs(senses, look);
+        uint32_t ray = look->first_ray;
+        for (wt_pair *pair = pairs; pair < pairs + look->count; ray += pair++->rays) {
+            if (pair->rays > 0 && senses->caster) {
+                pair->through = mean_through(senses->batch_through.items + ray, pair->rays);
+            } else if (pair->rays > 0) {
+                wits_ray rays[WT_MAX_PAIR_RAYS];
+                job->scanner->aim(senses, look->subject, pair, rays);
+                pair->through = cast_at_level(senses->level, rays, pair->rays);
+            }
+        }
+        job->scanner->settle(senses, worker, look->subject, pairs, look->count);
+        if (job->of_actors)
+            schedule_next_look(job, look);
+    }
+}
+
+static bool settle_all_looks(scan_job *job)
+{
+    wt_senses *senses = job->senses;
+    uint32_t total = 0;
+    for (wt_look *look = senses->looks.items; look < senses->looks.items + senses->looks.count; look++) {
+        look->first_ray = total;
+        total += look->rays;
+    }
+    senses->rays += total;
+    if (total > 0 && senses->caster && !cast_by_game(job, total))
+        return false;
+    bool needs_level = (total > 0 && !senses->caster) || !job->of_actors;
+    if (needs_level && wits_level_prepare_rays(senses->level, NULL) != WITS_OK)
+        return false;
+    wt_parallel_for(senses->env, senses->looks.count, job->of_actors ? SCAN_LOOK_RUN : 1, settle_looks, job);
+    return true;
+}
+
+void wt_scan_actors(wt_senses *senses, const wt_scanner *scanner)
+{
+    if (senses->kits.users[scanner->sense] == 0)
+        return;
+    scan_job job = {senses, scanner, SCAN_RUN, true};
+    if (!gather_all_looks(&job, wt_actors_span(senses->actors))) {
+        senses->failed = true;
+        return;
+    }
+    if (scanner->sense == WITS_SENSE_SIGHT && senses->def.ray_budget > 0)
+        share_ray_budget(senses);
+    const wt_look *looks = senses->looks.items;
+    bool remembers = scanner->sense != WITS_SENSE_ITEMS;
+    for (uint32_t i = 0; i < senses->looks.count; i++)
+        senses->failed |=
+            !wt_mind_reserve(senses, looks[i].subject, looks[i].count, remembers * looks[i].count);
+    senses->failed |= senses->looks.count > 0 && !settle_all_looks(&job);
+    wt_events_gather(senses->events);
+    for (uint32_t i = 0; i < senses->looks.count; i++)
+        wt_mind_trim(senses, looks[i].subject);
+}
+
+void wt_scan_subjects(wt_senses *senses, const wt_scanner *scanner, uint32_t count)
+{
+    scan_job job = {senses, scanner, 1, false};
+    if (!gather_all_looks(&job, count) || (senses->looks.count > 0 && !settle_all_looks(&job))) {
+        senses->failed = true;
+        senses->looks.count = 0;
+    }
+}

@@ -1,0 +1,198 @@
+// The life of the senses, and their step.
+#include "sense/scan.h"
+
+static const char *const loss_texts[WT_LOSSES] = {
+    [WITS_SENSED] = "",
+    [WITS_UNSENSED_NO_SENSE] = "blind",
+    [WITS_UNSENSED_MASKED] = "masked",
+    [WITS_UNSENSED_INVISIBLE] = "invisible",
+    [WITS_UNSENSED_OUT_OF_RANGE] = "out of range",
+    [WITS_UNSENSED_OUTSIDE_CONE] = "outside the cone",
+    [WITS_UNSENSED_TOO_DARK] = "too dark",
+    [WITS_UNSENSED_BLOCKED] = "blocked",
+    [WITS_UNSENSED_TOO_QUIET] = "",
+    [WITS_UNSENSED_DROWNED] = "",
+    [WITS_UNSENSED_NOT_YET] = "",
+    [WT_LOSS_GONE] = "gone",
+    [WT_LOSS_DEAD] = "dead",
+    [WT_LOSS_CLEARED] = "cleared",
+};
+
+bool wt_senses_learn_words(wt_senses *senses)
+{
+    for (uint32_t loss = 0; loss < WT_LOSSES; loss++) {
+        if (wt_word(senses->events, loss_texts[loss], &senses->losses[loss], NULL) != WITS_OK)
+            return false;
+    }
+    return true;
+}
+
+wt_senses *wt_senses_create(wt_actors *actors, wt_events *events, wits_level *level)
+{
+    wt_env *env = actors->env;
+    wt_senses *senses = WT_NEW(env, wt_senses, 1);
+    if (!senses)
+        return NULL;
+    *senses = (wt_senses){.env = env,
+                          .actors = actors,
+                          .events = events,
+                          .level = level,
+                          .def = wits_default_senses_def(),
+                          .items.pool.kind = WT_HANDLE_ITEM,
+                          .plain_team = wits_default_team_def(),
+                          .workers = WT_NEW(env, wt_sense_worker, env->workers)};
+    wt_environment_init(&senses->environment);
+    for (uint32_t worker = 0; senses->workers && worker < env->workers; worker++)
+        senses->workers[worker].spread.env = env;
+    // With room for a record, even an empty shelf points somewhere.
+    if (senses->workers && wt_array_reserve(env, &senses->shelves.records, 1) &&
+        wt_kits_init(&senses->kits, actors) && wt_senses_reserve(senses, actors->capacity) &&
+        wt_senses_learn_words(senses))
+        return senses;
+    wt_senses_destroy(senses);
+    return NULL;
+}
+
+void wt_senses_destroy(wt_senses *senses)
+{
+    if (!senses)
+        return;
+    wt_env *env = senses->env;
+    for (uint32_t i = 0; senses->workers && i < env->workers; i++) {
+        wt_array_free(env, &senses->workers[i].pairs);
+        wt_array_free(env, &senses->workers[i].found);
+        wt_array_free(env, &senses->workers[i].requests);
+        wt_spread_free(&senses->workers[i].spread);
+    }
+    wt_kits_free(env, &senses->kits);
+    wt_environment_free(env, &senses->environment);
+    wt_items_free(env, &senses->items);
+    wt_census_free(env, &senses->census);
+    for (wt_kit_part part = 0; part < WT_KIT_PARTS; part++)
+        wt_free(env, senses->due[part]);
+    void *blocks[] = {senses->workers,
+                      senses->shelves.records.items,
+                      senses->teams.items,
+                      senses->sounds.items,
+                      senses->reports.items,
+                      senses->minds,
+                      senses->stirs,
+                      senses->told,
+                      senses->looks.items,
+                      senses->look_counts.items,
+                      senses->batch.items,
+                      senses->batch_through.items,
+                      senses->requests.items,
+                      senses->order.items,
+                      senses};
+    for (uint32_t i = 0; i < WT_COUNT(blocks); i++)
+        wt_free(env, blocks[i]);
+}
+
+void wt_senses_blank_slot(wt_senses *senses, uint32_t slot)
+{
+    senses->minds[slot] = (wt_sensing){0};
+    senses->stirs[slot] = (wt_stir){0};
+    for (uint32_t parts = WT_TIMED_PARTS; parts; parts &= parts - 1)
+        senses->due[wt_lowest_bit(parts)][slot] = WT_NEVER;
+}
+
+bool wt_senses_reserve(wt_senses *senses, uint32_t capacity)
+{
+    wt_env *env = senses->env;
+    if (capacity <= senses->capacity)
+        return true;
+    if (!WT_RESIZE(env, senses->minds, capacity) || !WT_RESIZE(env, senses->stirs, capacity) ||
+        !WT_RESIZE(env, senses->told, capacity))
+        return false;
+    for (uint32_t parts = WT_TIMED_PARTS; parts; parts &= parts - 1) {
+        if (!WT_RESIZE(env, senses->due[wt_lowest_bit(parts)], capacity))
+            return false;
+    }
+    while (senses->capacity < capacity)
+        wt_senses_blank_slot(senses, senses->capacity++);
+    return true;
+}
+
+wits_status wt_senses_configure(wt_senses *senses, uint32_t slot, const wt_kit_settings *settings,
+                                wits_error *error)
+{
+    uint32_t kit, had = wt_kit_of(senses, slot)->set.has;
+    WT_TRY(wt_kits_find(&senses->kits, senses->actors, settings, &kit, error));
+    if (kit == senses->minds[slot].kit)
+        return WITS_OK;
+    wt_kits_use(&senses->kits, kit, 1);
+    wt_kits_use(&senses->kits, senses->minds[slot].kit, -1);
+    senses->minds[slot].kit = kit;
+    senses->keenest_known = false;
+    // A sense starts at once, and then falls in with its beat. Footsteps wait for theirs, lest all come
+    // together.
+    for (uint32_t parts = WT_TIMED_PARTS; parts; parts &= parts - 1) {
+        wt_kit_part part = wt_lowest_bit(parts);
+        senses->due[part][slot] = wt_kit_has(settings, part) ? senses->events->now : WT_NEVER;
+    }
+    if (wt_kit_has(settings, WT_KIT_FOOTSTEPS))
+        senses->due[WT_KIT_FOOTSTEPS][slot] = wt_next_beat(senses, settings->footsteps.interval, slot);
+    senses->due[WT_KIT_MEMORY][slot] = -WT_NEVER;
+    wt_percepts_clear(senses, slot, had & ~settings->has & ((1u << WITS_SENSE_TOLD) - 1));
+    return WITS_OK;
+}
+
+void wt_senses_remove(wt_senses *senses, uint32_t slot)
+{
+    wt_sensing *mind = &senses->minds[slot];
+    wt_kits_use(&senses->kits, mind->kit, -1);
+    wt_shelf_release(&senses->shelves, &mind->percepts);
+    wt_shelf_release(&senses->shelves, &mind->memories);
+    senses->keenest_known &= wt_kit_of(senses, slot)->users > 0;
+    senses->departed = true;
+    wt_senses_blank_slot(senses, slot);
+}
+
+static void tidy_minds(wt_senses *senses)
+{
+    double *due = senses->due[WT_KIT_MEMORY], by = senses->events->now + WT_INSTANT;
+    uint32_t span = wt_actors_span(senses->actors);
+    for (uint32_t slot = 0; senses->departed && slot < span; slot++) {
+        if (wt_senses_aware(senses, slot))
+            due[slot] = -WT_NEVER;
+    }
+    senses->departed = false;
+    for (uint32_t slot = 0; slot < span; slot++) {
+        if (due[slot] > by)
+            continue;
+        due[slot] = wt_percepts_tidy(senses, slot);
+        wt_tidy_by(senses, slot, wt_memories_tidy(senses, slot));
+        wt_mind_trim(senses, slot);
+    }
+}
+
+static bool prepare_to_sense(wt_senses *senses)
+{
+    senses->rays = 0;
+    senses->outside = wt_conditions_outside(&senses->environment, senses->events->now);
+    uint32_t most = wt_max_uint(senses->capacity, senses->items.list.count);
+    for (uint32_t worker = 0; worker < senses->env->workers; worker++) {
+        if (!wt_array_reserve(senses->env, &senses->workers[worker].found, most))
+            return false;
+    }
+    return wt_census_take(senses);
+}
+
+wits_status wt_senses_step(wt_senses *senses, float dt, wits_error *error)
+{
+    if (!prepare_to_sense(senses))
+        return wt_out_of_memory(error);
+    tidy_minds(senses);
+    wt_sight_step(senses);
+    wt_footsteps_step(senses);
+    wt_hearing_step(senses);
+    wt_touch_step(senses);
+    wt_poll_step(senses);
+    wt_items_step(senses);
+    senses->failed |= !wt_senses_gather(senses);
+    wt_teams_step(senses, dt);
+    bool failed = senses->failed;
+    senses->failed = false;
+    return failed ? wt_out_of_memory(error) : WITS_OK;
+}

@@ -1,0 +1,190 @@
+#include "sense/sound.h"
+
+#define SOUND_SNAP                                                                                           \
+    2.5f // how far from the navmesh a sound or a listener may be, and still be reached round walls
+#define SOUND_LIFT 0.1f    // a sound of no one's starts this far up, clear of the floor
+#define SOUND_WAIST 1.0f   // the height at which its way round is checked for shut doors
+#define SOUND_OBSTACLES 64 // that are checked along one leg of that way
+#define SOUND_CORNERS 16   // and the legs that are
+
+wt_sound wt_sound_of(const wt_senses *senses, wits_noise noise)
+{
+    const wt_actors *actors = senses->actors;
+    wt_sound sound = {.noise = noise, .height = SOUND_LIFT};
+    sound.noise.unused = 0;
+    uint32_t source = wt_actors_find(actors, noise.source);
+    if (source != WT_NONE && wt_distance3(actors->positions[source], noise.at) < SOUND_LIFT) {
+        sound.height = actors->bodies[source].height / 2;
+        sound.velocity = actors->velocities[source];
+    }
+    return sound;
+}
+
+wits_verdict wt_sound_judge(const wt_senses *senses, const wt_sound *sound, uint32_t listener, wt_pair *pair)
+{
+    const wt_actors *actors = senses->actors;
+    const wt_kit_settings *settings = &wt_kit_of(senses, listener)->set;
+    const wits_hearing_def *def = &settings->hearing;
+    *pair = (wt_pair){.other = listener, .through = 1, .via = sound->noise.at};
+    if (!wt_kit_has(settings, WT_KIT_HEARING) || wt_actor_dead(actors, listener))
+        return WITS_UNSENSED_NO_SENSE;
+    pair->distance = wt_distance3(actors->positions[listener], sound->noise.at);
+    pair->range = def->range * wt_senses_range_scale(senses, listener);
+    uint32_t source = wt_actors_find(actors, sound->noise.source);
+    wt_sieve sieve = {WT_TEAMS_OF(actors, listener, def), 0, def->detects, true};
+    if (source != WT_NONE && (source == listener || !wt_sieve_takes(&sieve, &actors->bodies[source])))
+        return WITS_UNSENSED_MASKED;
+    if (pair->distance > pair->range)
+        return WITS_UNSENSED_OUT_OF_RANGE;
+    pair->amount = sound->noise.loudness * wt_sensitivity(def, sound->noise.kind);
+    float volume = wt_sound_volume(def, pair);
+    if (volume < def->threshold)
+        return WITS_UNSENSED_TOO_QUIET;
+    float audibility = wt_conditions_of(senses, listener).audibility;
+    pair->amount *= audibility;
+    pair->rays = senses->caster != NULL;
+    return volume * audibility < def->threshold ? WITS_UNSENSED_DROWNED : WITS_SENSED;
+}
+
+wits_ray wt_sound_ray(const wt_senses *senses, const wt_sound *sound, uint32_t listener)
+{
+    const wits_hearing_def *def = wt_hearing_of(senses, listener);
+    return (wits_ray){wt_raise(sound->noise.at, sound->height),
+                      wt_raise(senses->actors->positions[listener], def->ear_height), def->blocked_by};
+}
+
+/// The navmesh knows nothing of obstacles that do not carve, but a shut door muffles all the same.
+static float through_uncarved(const wits_level *level, wits_ray leg, wits_sound_kind kind)
+{
+    uint32_t slots[SOUND_OBSTACLES];
+    wits_bounds box = wt_bounds_with((wits_bounds){leg.from, leg.from}, leg.to);
+    uint32_t count =
+        wt_min_uint(wt_level_obstacles_near(level, box, slots, SOUND_OBSTACLES), SOUND_OBSTACLES);
+    float through = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        const wt_obstacle *obstacle = &level->obstacles.items[slots[i]];
+        float share;
+        wits_vec3 normal;
+        // One that the leg starts in was counted on the leg before.
+        if (!obstacle->carving && (leg.mask >> obstacle->def.layer & 1) &&
+            wt_shape_cast(&obstacle->shape, leg.from, leg.to, &share, &normal) && share > 0)
+            through *= level->materials.items[obstacle->material].penetration[kind];
+    }
+    return through;
+}
+
+static bool has_uncarved_obstacles(const wits_level *level, wits_vec3 center, float reach)
+{
+    uint32_t slots[SOUND_OBSTACLES];
+    wits_bounds box = wt_bounds_around(center, wt_v3(reach, reach, reach));
+    uint32_t count = wt_level_obstacles_near(level, box, slots, SOUND_OBSTACLES);
+    for (uint32_t i = 0; i < wt_min_uint(count, SOUND_OBSTACLES); i++) {
+        if (!level->obstacles.items[slots[i]].carving)
+            return true;
+    }
+    return count > SOUND_OBSTACLES;
+}
+
+/// One sound on its way round the walls.
+typedef struct sound_way {
+    const wt_senses *senses;
+    const wt_sound *sound;
+    const wt_spread *spread;
+    wt_place source;
+    float lead, lead_through; // from the sound to the navmesh
+    bool uncarved;            // whether there are such obstacles about
+} sound_way;
+
+static bool ground_for_sound(const wt_senses *senses, wits_vec3 point, wt_place *place)
+{
+    return wt_nav_nearest(senses->mesh, point, SOUND_SNAP, WITS_ALL_AREAS, true, place);
+}
+
+/// The nearest ground to a point off the navmesh may lie beyond a wall.
+static float through_to_ground(const sound_way *way, wits_vec3 point, float height, wits_vec3 ground,
+                               uint32_t mask)
+{
+    if (wt_flat_distance(point, ground) < 0.01f && fabsf(point.y - ground.y) < SOUND_WAIST / 2)
+        return 1;
+    wits_ray ray = {wt_raise(point, height), wt_raise(ground, SOUND_WAIST), mask};
+    return wt_level_penetration(way->senses->level, ray, way->sound->noise.kind, 0);
+}
+
+/// Walks the way back, corner by corner.
+static float through_on_way(const sound_way *way, wits_vec3 end, wt_arrival arrival, uint32_t mask)
+{
+    float through = 1;
+    for (uint32_t corner = 0; corner < SOUND_CORNERS; corner++) {
+        wits_ray leg = {wt_raise(arrival.last, SOUND_WAIST), wt_raise(end, SOUND_WAIST), mask};
+        through *= through_uncarved(way->senses->level, leg, way->sound->noise.kind);
+        if (arrival.turns == 0)
+            break;
+        end = arrival.last;
+        uint32_t turns = arrival.turns;
+        wt_place place;
+        if (turns <= 2) {
+            arrival.last = turns == 1 ? way->source.at : arrival.first;
+            arrival.turns--;
+        } else if (!ground_for_sound(way->senses, end, &place) ||
+                   !wt_spread_at(way->spread, place, &arrival)) {
+            break;
+        }
+    }
+    return through;
+}
+
+static void try_way_round(const sound_way *way, wt_pair *pair)
+{
+    const wits_hearing_def *def = wt_hearing_of(way->senses, pair->other);
+    wits_vec3 at = way->senses->actors->positions[pair->other];
+    wt_place place;
+    wt_arrival arrival;
+    if (!ground_for_sound(way->senses, at, &place) || !wt_spread_at(way->spread, place, &arrival))
+        return;
+    wt_pair round = *pair;
+    // The spread measures from above, so up a stair it may be shorter than the straight line.
+    round.distance = wt_max(way->lead + arrival.distance + wt_flat_distance(at, place.at), pair->distance);
+    round.through =
+        way->lead_through * through_to_ground(way, at, def->ear_height, place.at, def->blocked_by);
+    if (arrival.turns > 0)
+        round.via = arrival.last;
+    if (way->uncarved)
+        round.through *= through_on_way(way, place.at, arrival, def->blocked_by);
+    if (round.distance <= pair->range && wt_sound_volume(def, &round) > wt_sound_volume(def, pair))
+        *pair = round;
+}
+
+/// Casts the straight way. Returns how long a way round may be, and still be both heard and louder.
+static float try_straight_way(const wt_senses *senses, const wt_sound *sound, wt_pair *pair)
+{
+    const wits_hearing_def *def = wt_hearing_of(senses, pair->other);
+    if (!senses->caster)
+        pair->through = wt_level_penetration(senses->level, wt_sound_ray(senses, sound, pair->other),
+                                             sound->noise.kind, def->threshold / pair->amount / 2);
+    if (pair->through >= 1 || !def->around)
+        return 0;
+    return wt_sound_reach(pair->amount, wt_max(wt_sound_volume(def, pair), def->threshold), def->falloff,
+                          pair->range);
+}
+
+void wt_sound_travel(const wt_senses *senses, wt_sense_worker *worker, const wt_sound *sound, wt_pair *pairs,
+                     uint32_t count)
+{
+    float reach = 0;
+    for (uint32_t i = 0; i < count; i++)
+        reach = wt_max(reach, try_straight_way(senses, sound, &pairs[i]));
+    sound_way way = {.senses = senses, .sound = sound, .spread = &worker->spread};
+    if (reach <= 0 || !senses->mesh || !ground_for_sound(senses, sound->noise.at, &way.source))
+        return;
+    if (!wt_spread_from(&worker->spread, senses->mesh, way.source, reach + 0.01f, WITS_ALL_AREAS)) {
+        worker->failed = true;
+        return;
+    }
+    way.lead = wt_flat_distance(sound->noise.at, way.source.at);
+    way.lead_through = through_to_ground(&way, sound->noise.at, sound->height, way.source.at, WITS_HIT_ALL);
+    way.uncarved = has_uncarved_obstacles(senses->level, way.source.at, reach);
+    for (wt_pair *pair = pairs; pair < pairs + count; pair++) {
+        if (pair->through < 1 && wt_hearing_of(senses, pair->other)->around)
+            try_way_round(&way, pair);
+    }
+}

@@ -1,0 +1,339 @@
+// The senses as their own files, and the world's, see them.
+//
+// Each sense writes percepts, and hands those about actors to the memory. Wherever a function takes a
+// `worker`, it is that of a parallel loop, or WT_NONE outside one.
+#pragma once
+
+#include "actor/signals.h"
+#include "level/level.h"
+#include "nav/path/spread.h"
+#include "sense/environment.h"
+#include "sense/senses.h"
+#include "sense/shelves.h"
+
+/// The clock is a sum of floats, so times this close count as the same.
+#define WT_INSTANT 1e-5
+#define WT_NEVER DBL_MAX
+#define WT_MAX_LOUDNESS 1e6f
+/// The parts that have a `due` time.
+#define WT_TIMED_PARTS (((1u << WT_KIT_PARTS) - 1) & ~(1u << WT_KIT_HEARING | 1u << WT_KIT_EMOTION))
+
+/// What one actor has.
+typedef struct wt_sensing {
+    uint32_t kit;
+    uint32_t held; // a bit for each sense of which it has a percept
+    wt_shelf percepts, memories;
+} wt_sensing;
+
+/// How far from rest its emotions were, and when.
+typedef struct wt_stir {
+    double time;
+    wits_mood by;
+} wt_stir;
+
+/// Something that a sense may perceive, if its rays get through.
+typedef struct wt_pair {
+    uint32_t other; // a slot
+    uint32_t rays;
+    float through; // the mean share of them that did; 1 with none
+    float distance, range;
+    float amount;  // the sense's own
+    wits_vec3 via; // likewise
+} wt_pair;
+
+/// One turn of one sense, with its pairs in a worker's list.
+typedef struct wt_look {
+    uint32_t subject; // the slot of the actor, or for hearing the number of the sound
+    uint32_t worker, first, count;
+    uint32_t first_ray, rays;
+    uint32_t tier; // 0 to 2
+} wt_look;
+
+typedef struct wt_sound {
+    wits_noise noise;
+    wits_vec3 velocity; // of its source
+    float height;       // above `noise.at`, where its rays start
+} wt_sound;
+
+/// News on its way to allies.
+typedef struct wt_report {
+    double due;
+    wits_actor teller;
+    wits_vec3 from;
+    float range;
+    uint32_t team, unused;
+    wits_memory news;
+} wt_report;
+
+typedef enum wt_request_kind {
+    WT_REQUEST_HABIT,
+    WT_REQUEST_SHARE,
+    WT_REQUEST_TELL,
+    WT_REQUEST_NOISE,
+    WT_REQUEST_COLLECT,
+    WT_REQUEST_FORGET,
+} wt_request_kind;
+
+typedef struct wt_request {
+    uint32_t slot;
+    wt_request_kind kind;
+    uint64_t target; // or a kind of sound
+    float amount;
+} wt_request;
+
+typedef WT_ARRAY(wt_request) wt_request_list;
+
+typedef struct wt_sense_worker {
+    WT_ARRAY(wt_pair) pairs;
+    wt_indices found;
+    wt_request_list requests;
+    wt_spread spread;
+    bool failed;
+    char apart[64]; // keeps workers off each other's cache lines
+} wt_sense_worker;
+
+typedef struct wt_team_lore {
+    wits_team_def def;
+    uint32_t habit_count;
+    wits_habit habits[WITS_MAX_HABITS];
+} wt_team_lore;
+
+typedef struct wt_item {
+    wits_item_def def;
+    wits_word name, tag;
+} wt_item;
+
+typedef struct wt_items {
+    wt_pool pool;
+    WT_ARRAY(wt_item) list;
+    // Made again by the first scan after a change.
+    bool indexed;
+    WT_ARRAY(wits_vec3) places;
+    wt_indices slots;
+    wt_grid grid;
+} wt_items;
+
+/// Who there is to sense, counted at the start of a step.
+typedef struct wt_census {
+    uint32_t largest_team;
+    float largest_body; // the most that any reaches from its feet
+    wt_indices minority_slots, player_slots;
+    // Ten thousand guards who look for a hundred intruders need not wade through each other.
+    wt_grid minority; // all but the largest team
+    wt_grid players;  // only with tiers
+} wt_census;
+
+typedef enum wt_loss {
+    WT_LOSS_GONE = WITS_UNSENSED_NOT_YET + 1, // those before are the verdicts
+    WT_LOSS_DEAD,
+    WT_LOSS_CLEARED,
+    WT_LOSSES,
+} wt_loss;
+
+struct wt_senses {
+    wt_env *env;
+    wt_actors *actors;
+    wt_events *events;
+    wits_level *level;
+    const wits_navmesh *mesh; // for sound; null if there is none
+    wt_signals *signals;      // null if there are none
+    wits_ray_caster *caster;
+    void *caster_context;
+
+    wits_senses_def def;
+    wt_kits kits;
+    wt_shelves shelves;
+    wt_environment environment;
+    wt_items items;
+    WT_ARRAY(wt_team_lore) teams; // those past its count have the defaults
+    WT_ARRAY(wt_sound) sounds;
+    WT_ARRAY(wt_report) reports;
+    uint32_t turn; // the slot from which the ray budget is next shared out
+    uint32_t debt; // rays that a watcher took beyond the budget
+
+    // By slot.
+    uint32_t capacity;
+    wt_sensing *minds;
+    wt_stir *stirs;
+    double *due[WT_KIT_PARTS]; // when each part next runs; for memory, no later than any record ends
+    uint32_t *told;            // the last round of reports that reached it
+
+    // None of this is saved.
+    bool busy;     // the game's ray caster is running
+    bool failed;   // memory ran out
+    bool departed; // an actor has gone, and others may still know of it
+    bool keenest_known;
+    wits_hearing_def keenest; // hears whatever anyone does
+    wits_conditions outside;
+    wits_team_def plain_team;
+    wits_word losses[WT_LOSSES];
+    uint32_t round; // of reports
+    uint32_t rays;  // cast in this step
+    wt_census census;
+    wt_sense_worker *workers;
+    WT_ARRAY(wt_look) looks;
+    wt_indices look_counts;
+    WT_ARRAY(wits_ray) batch;
+    WT_ARRAY(float) batch_through;
+    wt_request_list requests;
+    wt_indices order;
+};
+
+// senses.c
+
+/// Null when memory ran out.
+wt_senses *wt_senses_create(wt_actors *actors, wt_events *events, wits_level *level);
+void wt_senses_destroy(wt_senses *senses);
+bool wt_senses_reserve(wt_senses *senses, uint32_t capacity);
+wits_status wt_senses_configure(wt_senses *senses, uint32_t slot, const wt_kit_settings *settings,
+                                wits_error *error);
+void wt_senses_remove(wt_senses *senses, uint32_t slot);
+/// Gives a slot no senses, without handing back its shelves.
+void wt_senses_blank_slot(wt_senses *senses, uint32_t slot);
+/// Finds or adds the words of its events. False when memory ran out.
+bool wt_senses_learn_words(wt_senses *senses);
+/// `actors->grid` is fresh. The level's rays are prepared when first needed.
+wits_status wt_senses_step(wt_senses *senses, float dt, wits_error *error);
+
+void wt_senses_archive(wt_archive *archive, wt_senses *senses);
+void wt_senses_draw(wt_senses *senses, uint32_t selected, wits_drawing *drawing);
+
+// percepts.c
+
+/// Makes room for that many more of each, which a parallel loop cannot do for itself. False when memory ran
+/// out.
+bool wt_mind_reserve(wt_senses *senses, uint32_t slot, uint32_t percepts, uint32_t memories);
+/// Hands back the room of an empty shelf.
+void wt_mind_trim(wt_senses *senses, uint32_t slot);
+wits_percept *wt_percept_find(const wt_senses *senses, uint32_t slot, wits_sense sense, uint64_t target,
+                              int32_t kind);
+/// A new one with just these members set, or null if no room was made.
+wits_percept *wt_percept_add(wt_senses *senses, uint32_t slot, wits_sense sense, uint64_t target,
+                             int32_t kind);
+/// Writes over the percept of the same sense, target and kind, or adds it; and sees that it ends in time.
+wits_percept *wt_percept_put(wt_senses *senses, uint32_t slot, const wits_percept *percept);
+void wt_percept_remove(wt_senses *senses, uint32_t slot, uint32_t index);
+void wt_percepts_clear(wt_senses *senses, uint32_t slot, uint32_t mask);
+/// Drops the percepts that have ended, and returns when the next does.
+double wt_percepts_tidy(wt_senses *senses, uint32_t slot);
+
+// memory.c
+
+wits_memory *wt_memory_find(const wt_senses *senses, uint32_t slot, wits_memory_kind kind, wits_actor target,
+                            wits_word name);
+/// Offers news, whose confidence is the present one. Returns the record if the news was taken.
+wits_memory *wt_memory_offer(wt_senses *senses, uint32_t worker, uint32_t slot, const wits_memory *news);
+/// Offers what a percept tells of an actor, made surer by the other senses that agree.
+void wt_memory_believe(wt_senses *senses, uint32_t worker, uint32_t slot, const wits_percept *percept,
+                       wt_vec2 facing);
+void wt_memory_set_confidence(wt_senses *senses, uint32_t slot, wits_memory *memory, float confidence);
+void wt_memory_drop(wt_senses *senses, uint32_t worker, uint32_t slot, const wits_memory *memory);
+/// Drops the records that have ended, and returns when the next does.
+double wt_memories_tidy(wt_senses *senses, uint32_t slot);
+
+// The senses.
+
+void wt_sight_step(wt_senses *senses);
+/// Reports a spotted target as lost, for a verdict or a wt_loss.
+void wt_sight_lose(wt_senses *senses, uint32_t worker, uint32_t slot, wits_percept *sighting, uint32_t why);
+
+void wt_poll_step(wt_senses *senses);
+
+void wt_touch_step(wt_senses *senses);
+/// Each is false when memory ran out.
+bool wt_touch_report(wt_senses *senses, uint32_t slot, wits_contact contact);
+bool wt_touch_damage(wt_senses *senses, uint32_t slot, float amount, uint32_t by);
+
+void wt_footsteps_step(wt_senses *senses);
+void wt_hearing_step(wt_senses *senses);
+wt_sound wt_sound_of(const wt_senses *senses, wits_noise noise);
+/// False when memory ran out.
+bool wt_make_noise(wt_senses *senses, wits_noise noise);
+
+void wt_items_step(wt_senses *senses);
+wits_status wt_item_add(wt_senses *senses, const wits_item_def *def, uint32_t *slot, wits_error *error);
+void wt_item_remove(wt_senses *senses, uint32_t slot);
+void wt_item_collect(wt_senses *senses, uint32_t slot, wits_item item);
+void wt_items_archive(wt_archive *archive, wt_senses *senses);
+void wt_items_free(wt_env *env, wt_items *items);
+
+// teams.c
+
+/// Null when memory ran out.
+wt_team_lore *wt_team_lore_of(wt_senses *senses, uint32_t team);
+/// Each is false when memory ran out.
+bool wt_team_report(wt_senses *senses, uint32_t slot, wits_actor target, float range, float delay);
+bool wt_team_note_habit(wt_senses *senses, uint32_t team, wits_vec3 at);
+/// As wt_senses_habits.
+uint32_t wt_team_habits(const wt_senses *senses, uint32_t team, wits_vec3 near_to, float range,
+                        wits_habit *habits, uint32_t capacity);
+void wt_teams_step(wt_senses *senses, float dt);
+
+void wt_senses_request(wt_senses *senses, uint32_t worker, wt_request request);
+/// What its emotions multiply the ranges of its senses by.
+float wt_senses_range_scale(const wt_senses *senses, uint32_t slot);
+
+static inline const wt_kit *wt_kit_of(const wt_senses *senses, uint32_t slot)
+{
+    return &senses->kits.list.items[senses->minds[slot].kit];
+}
+
+/// Whether it is alive and has anything to notice with.
+static inline bool wt_mind_awake(const wt_senses *senses, uint32_t slot)
+{
+    return (wt_kit_of(senses, slot)->set.has & ~(1u << WT_KIT_FOOTSTEPS)) &&
+           !wt_actor_dead(senses->actors, slot);
+}
+
+static inline wits_percept *wt_percepts_of(const wt_senses *senses, uint32_t slot)
+{
+    return &wt_shelf_records(&senses->shelves, &senses->minds[slot].percepts)->percept;
+}
+
+static inline wits_memory *wt_memories_of(const wt_senses *senses, uint32_t slot)
+{
+    return &wt_shelf_records(&senses->shelves, &senses->minds[slot].memories)->memory;
+}
+
+#define WT_EACH_PERCEPT(percept, senses, slot)                                                               \
+    for (wits_percept *percept = wt_percepts_of(senses, slot),                                               \
+                      *end_ = percept + (senses)->minds[slot].percepts.count;                                \
+         percept < end_; percept++)
+
+#define WT_EACH_MEMORY(memory, senses, slot)                                                                 \
+    for (wits_memory *memory = wt_memories_of(senses, slot),                                                 \
+                     *end_ = memory + (senses)->minds[slot].memories.count;                                  \
+         memory < end_; memory++)
+
+static inline void wt_tidy_by(wt_senses *senses, uint32_t slot, double time)
+{
+    double *due = &senses->due[WT_KIT_MEMORY][slot];
+    *due = time < *due ? time : *due;
+}
+
+static inline bool wt_time_has_come(const wt_senses *senses, double time)
+{
+    return time <= senses->events->now + WT_INSTANT;
+}
+
+static inline void wt_sense_emit(wt_senses *senses, uint32_t worker, uint32_t slot, wits_event event)
+{
+    if (worker == WT_NONE)
+        wt_emit(senses->events, slot, event);
+    else
+        wt_emit_from(senses->events, worker, slot, event);
+}
+
+static inline const wits_team_def *wt_team_def_of(const wt_senses *senses, uint32_t team)
+{
+    return team < senses->teams.count ? &senses->teams.items[team].def : &senses->plain_team;
+}
+
+/// At the middle of its body. `senses->outside` is up to date.
+static inline wits_conditions wt_conditions_of(const wt_senses *senses, uint32_t slot)
+{
+    if (senses->environment.pool.alive == 0)
+        return senses->outside;
+    wits_vec3 middle = wt_raise(senses->actors->positions[slot], senses->actors->bodies[slot].height / 2);
+    return wt_conditions_at(&senses->environment, senses->outside, middle);
+}

@@ -1,0 +1,202 @@
+// The public calls that give actors their senses, and set how a world runs them.
+#include "world/senses.h"
+
+void wt_world_kit_settings(const wits_world *world, uint32_t slot, wt_kit_settings *settings)
+{
+    if (world->senses)
+        *settings = wt_kit_of(world->senses, slot)->set;
+    else
+        wt_kit_settings_init(settings);
+}
+
+static wits_status take_kit_settings(const wits_world *world, wits_actor actor, uint32_t *slot,
+                                     wt_kit_settings *settings, wits_error *error)
+{
+    WT_TRY(wt_world_slot(world, actor, slot, error));
+    wt_world_kit_settings(world, *slot, settings);
+    return WITS_OK;
+}
+
+static wits_status give_kit_settings(wits_world *world, uint32_t slot, const wt_kit_settings *settings,
+                                     wits_error *error)
+{
+    WT_TRY(wt_world_open_senses(world, error));
+    return wt_senses_configure(world->senses, slot, settings, error);
+}
+
+static wits_status set_kit_part(wits_world *world, wits_actor actor, wt_kit_part part, const void *def,
+                                wits_error *error)
+{
+    uint32_t slot;
+    wt_kit_settings settings;
+    WT_TRY(take_kit_settings(world, actor, &slot, &settings, error));
+    WT_TRY(wt_kit_set_part(&settings, part, def, error));
+    return give_kit_settings(world, slot, &settings, error);
+}
+
+static wits_status get_kit_part(const wits_world *world, wits_actor actor, wt_kit_part part, void *def,
+                                wits_error *error)
+{
+    uint32_t slot;
+    wt_kit_settings settings;
+    WT_TRY(take_kit_settings(world, actor, &slot, &settings, error));
+    if (part < WT_KIT_MEMORY && !wt_kit_has(&settings, part))
+        return wt_fail(error, WITS_NOT_FOUND, "the actor has not been given `%s`", wt_kit_members[part].key);
+    return wt_sized_give(def, wt_kit_def(&settings, part), wt_kit_members[part].table->size, error);
+}
+
+// clang-format off
+#define KIT_PART_CALLS(name, part) \
+    wits_status wits_actor_set_##name(wits_world *world, wits_actor actor, const wits_##name##_def *def, \
+                                      wits_error *error) \
+    { return set_kit_part(world, actor, part, def, error); } \
+    wits_status wits_actor_get_##name(const wits_world *world, wits_actor actor, wits_##name##_def *def, \
+                                      wits_error *error) \
+    { return get_kit_part(world, actor, part, def, error); }
+
+KIT_PART_CALLS(sight, WT_KIT_SIGHT)
+KIT_PART_CALLS(hearing, WT_KIT_HEARING)
+KIT_PART_CALLS(touch, WT_KIT_TOUCH)
+KIT_PART_CALLS(poll, WT_KIT_POLL)
+KIT_PART_CALLS(item_sense, WT_KIT_ITEMS)
+KIT_PART_CALLS(footsteps, WT_KIT_FOOTSTEPS)
+KIT_PART_CALLS(memory, WT_KIT_MEMORY)
+KIT_PART_CALLS(emotion, WT_KIT_EMOTION)
+// clang-format on
+
+wits_status wits_actor_set_interest(wits_world *world, wits_actor actor, const char *tag,
+                                    const wits_interest_def *def, wits_error *error)
+{
+    uint32_t slot;
+    wt_kit_settings settings;
+    wits_word word;
+    WT_TRY(take_kit_settings(world, actor, &slot, &settings, error));
+    WT_REQUIRE(error, tag && *tag, "tag is null or empty");
+    WT_TRY(wt_word(&world->events, tag, &word, error));
+    WT_TRY(wt_kit_set_interest(&settings, word, def, error));
+    return give_kit_settings(world, slot, &settings, error);
+}
+
+wits_status wits_actor_set_importance(wits_world *world, wits_actor actor, float importance,
+                                      wits_error *error)
+{
+    uint32_t slot;
+    wt_kit_settings settings;
+    WT_TRY(take_kit_settings(world, actor, &slot, &settings, error));
+    WT_REQUIRE(error, importance >= 0 && importance <= WT_MAX_IMPORTANCE,
+               "importance is %g; it must be from 0 to %g", importance, WT_MAX_IMPORTANCE);
+    settings.importance = importance;
+    return give_kit_settings(world, slot, &settings, error);
+}
+
+wits_status wits_world_set_senses(wits_world *world, const wits_senses_def *def, wits_error *error)
+{
+    wits_senses_def taken;
+    WT_TRY(wt_def_take(&wt_senses_table, &taken, def, error));
+    WT_TRY(wt_world_open_senses(world, error));
+    world->senses->def = taken;
+    return WITS_OK;
+}
+
+wits_status wits_world_get_senses(const wits_world *world, wits_senses_def *def, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, world);
+    wits_senses_def now = world->senses ? world->senses->def : wits_default_senses_def();
+    return wt_sized_give(def, &now, sizeof now, error);
+}
+
+wits_status wits_world_set_ray_caster(wits_world *world, wits_ray_caster *caster, void *context,
+                                      wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, world);
+    world->ray_caster = caster;
+    world->ray_caster_context = context;
+    return WITS_OK;
+}
+
+wits_status wits_world_set_environment(wits_world *world, const wits_environment_def *def, wits_error *error)
+{
+    wits_environment_def taken;
+    WT_TRY(wt_def_take(&wt_environment_table, &taken, def, error));
+    WT_TRY(wt_world_open_senses(world, error));
+    world->senses->environment.def = taken;
+    world->senses->environment.since = world->events.now;
+    return WITS_OK;
+}
+
+wits_status wits_world_get_environment(const wits_world *world, wits_environment_def *def, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, world);
+    wits_environment_def now =
+        world->senses ? world->senses->environment.def : wits_default_environment_def();
+    if (world->senses)
+        now.hour = wt_environment_hour(&world->senses->environment, world->events.now);
+    return wt_sized_give(def, &now, sizeof now, error);
+}
+
+wits_status wits_world_conditions(const wits_world *world, wits_vec3 at, wits_conditions *conditions,
+                                  wits_error *error)
+{
+    WT_REQUIRE(error, world && conditions, "world or conditions is null");
+    WT_TRY(wt_check_point(at, "at", error));
+    const wt_environment *environment = world->senses ? &world->senses->environment : NULL;
+    *conditions =
+        environment ? wt_conditions_at(environment, wt_conditions_outside(environment, world->events.now), at)
+                    : (wits_conditions){1, 1, 1};
+    return WITS_OK;
+}
+
+static wits_status find_zone_slot(const wits_world *world, wits_zone zone, uint32_t *slot, wits_error *error)
+{
+    static const wt_pool none = {.kind = WT_HANDLE_ZONE};
+    WT_REQUIRE_POINTER(error, world);
+    return wt_pool_resolve(world->senses ? &world->senses->environment.pool : &none, zone, "zone", slot,
+                           error);
+}
+
+wits_status wits_zone_create(wits_world *world, const wits_zone_def *def, wits_zone *zone, wits_error *error)
+{
+    wits_zone_def taken;
+    WT_TRY(wt_def_take(&wt_zone_table, &taken, def, error));
+    WT_TRY(wt_world_open_senses(world, error));
+    uint32_t slot = wt_zone_add(&world->env, &world->senses->environment, &taken);
+    if (slot == WT_NONE)
+        return wt_out_of_memory(error);
+    if (zone)
+        *zone = wt_pool_handle(&world->senses->environment.pool, slot);
+    return WITS_OK;
+}
+
+wits_status wits_zone_destroy(wits_world *world, wits_zone zone, wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(find_zone_slot(world, zone, &slot, error));
+    wt_zone_remove(&world->senses->environment, slot);
+    return WITS_OK;
+}
+
+wits_status wits_zone_set(wits_world *world, wits_zone zone, const wits_zone_def *def, wits_error *error)
+{
+    uint32_t slot;
+    wits_zone_def taken;
+    WT_TRY(find_zone_slot(world, zone, &slot, error));
+    WT_TRY(wt_def_take(&wt_zone_table, &taken, def, error));
+    wt_zone_set(&world->senses->environment, slot, &taken);
+    return WITS_OK;
+}
+
+wits_status wits_zone_get(const wits_world *world, wits_zone zone, wits_zone_def *def, wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(find_zone_slot(world, zone, &slot, error));
+    return wt_sized_give(def, &world->senses->environment.zones.items[slot].def, sizeof *def, error);
+}
+
+wits_status wits_zone_find(const wits_world *world, const char *name, wits_zone *zone, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, world);
+    const wt_environment *all =
+        world->senses && world->senses->environment.pool.alive ? &world->senses->environment : NULL;
+    return wt_pool_find_named(all ? &all->pool : NULL, all ? all->zones.items->def.name : NULL,
+                              sizeof(wt_zone), name, "zone", zone, error);
+}

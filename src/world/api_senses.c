@@ -1,0 +1,313 @@
+// The public calls that feed the senses and read their percepts.
+#include "sense/explain.h"
+#include "world/senses.h"
+
+static wits_status check_noise(const wits_world *world, wits_noise noise, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, world);
+    WT_TRY(wt_world_check_optional_actor(world, noise.source, "source", error));
+    WT_TRY(wt_check_point(noise.at, "at", error));
+    WT_REQUIRE(error, (uint32_t)noise.kind < WT_SOUND_KINDS, "kind is %d, which is no kind of sound",
+               noise.kind);
+    WT_REQUIRE(error, noise.loudness >= 0 && noise.loudness <= WT_MAX_LOUDNESS,
+               "loudness is %g; it must be from 0 to %g", noise.loudness, WT_MAX_LOUDNESS);
+    return WITS_OK;
+}
+
+wits_status wits_world_make_noise(wits_world *world, wits_noise noise, wits_error *error)
+{
+    WT_TRY(check_noise(world, noise, error));
+    WT_TRY(wt_world_open_senses(world, error));
+    return wt_make_noise(world->senses, noise) ? WITS_OK : wt_out_of_memory(error);
+}
+
+wits_status wits_actor_make_noise(wits_world *world, wits_actor actor, wits_sound_kind kind, float loudness,
+                                  wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(wt_world_slot(world, actor, &slot, error));
+    return wits_world_make_noise(world, (wits_noise){actor, world->actors.positions[slot], kind, loudness, 0},
+                                 error);
+}
+
+wits_status wits_actor_report_contact(wits_world *world, wits_actor actor, wits_contact contact,
+                                      wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(wt_world_slot(world, actor, &slot, error));
+    WT_TRY(wt_world_check_optional_actor(world, contact.other, "other", error));
+    WT_TRY(wt_check_point(contact.at, "at", error));
+    WT_TRY(wt_check_point(contact.normal, "normal", error));
+    WT_REQUIRE(error, contact.force >= 0 && wt_finite(contact.force), "force is %g; it must be from 0 up",
+               contact.force);
+    WT_REQUIRE(error, contact.kind >= 0 && contact.kind <= WITS_TOUCH_ENVIRONMENT,
+               "kind is %d, which is no kind of touch", contact.kind);
+    WT_TRY(wt_world_open_senses(world, error));
+    return wt_touch_report(world->senses, slot, contact) ? WITS_OK : wt_out_of_memory(error);
+}
+
+wits_status wits_actor_perceive(wits_world *world, wits_actor actor, const wits_percept *percept,
+                                wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(wt_world_slot(world, actor, &slot, error));
+    WT_REQUIRE_POINTER(error, percept);
+    WT_REQUIRE(error, percept->sense >= WITS_SENSE_CUSTOM && percept->sense < 32,
+               "sense is %d; the game's own are numbered from %d to 31", percept->sense, WITS_SENSE_CUSTOM);
+    WT_TRY(wt_world_check_optional_actor(world, percept->target, "target", error));
+    WT_TRY(wt_check_point(percept->at, "at", error));
+    WT_TRY(wt_check_point(percept->velocity, "velocity", error));
+    WT_TRY(wt_check_point(percept->via, "via", error));
+    WT_REQUIRE(error, percept->confidence >= 0 && percept->confidence <= 1,
+               "confidence is %g; it must be from 0 to 1", percept->confidence);
+    WT_REQUIRE(error, wt_finite(percept->amount) && wt_finite(percept->awareness),
+               "amount or awareness is not finite");
+    WT_TRY(wt_world_open_senses(world, error));
+    if (!wt_mind_reserve(world->senses, slot, 1, 1))
+        return wt_out_of_memory(error);
+    wits_percept given = *percept;
+    given.flags = 0;
+    const wits_percept *kept = wt_percept_put(world->senses, slot, &given);
+    if (kept && kept->target)
+        wt_memory_believe(world->senses, WT_NONE, slot, kept, wt_v2(0, 0));
+    wt_mind_trim(world->senses, slot);
+    return WITS_OK;
+}
+
+static bool target_is_gone(const wits_world *world, const wits_percept *percept)
+{
+    return percept->target && percept->sense != WITS_SENSE_ITEMS &&
+           wt_actors_find(&world->actors, percept->target) == WT_NONE;
+}
+
+/// The senses learn of a removal only in the next step, but no caller is handed a stale actor before then.
+static wits_bool give_percept(const wits_world *world, const wits_percept *found, wits_percept *percept)
+{
+    if (found && percept) {
+        *percept = *found;
+        if (target_is_gone(world, found))
+            percept->target = 0;
+    }
+    return found != NULL;
+}
+
+static bool list_has_tag(const char *list, const char *tag)
+{
+    size_t length = strlen(tag);
+    for (const char *start = list; length > 0 && *start; start += strcspn(start, ",")) {
+        start += strspn(start, ", ");
+        if (strncmp(start, tag, length) == 0 && strchr(",", start[length + strspn(start + length, " ")]))
+            return true;
+    }
+    return false;
+}
+
+static bool percept_has_tags(const wits_world *world, const wits_percept *percept, const char *tags)
+{
+    if (!tags || !*tags)
+        return true;
+    if (percept->sense == WITS_SENSE_ITEMS)
+        return list_has_tag(tags, wt_word_text(&world->events, percept->name));
+    uint32_t other = wt_actors_find(&world->actors, percept->target);
+    return other != WT_NONE &&
+           (world->actors.bodies[other].tags & wt_actors_known_tags(&world->actors, tags));
+}
+
+static bool percept_is_current(const wits_world *world, uint32_t slot, const wits_percept *percept)
+{
+    if (percept->sense == WITS_SENSE_HEARING)
+        return !wt_time_has_come(world->senses,
+                                 percept->time + wt_kit_of(world->senses, slot)->set.hearing.fresh);
+    return percept->sense == WITS_SENSE_TOUCH || !target_is_gone(world, percept);
+}
+
+wits_status wits_actor_percepts(const wits_world *world, wits_actor actor, uint32_t senses, const char *tags,
+                                wits_percept *percepts, uint32_t capacity, uint32_t *count, wits_error *error)
+{
+    uint32_t slot, held;
+    WT_TRY(wt_world_slot(world, actor, &slot, error));
+    WT_REQUIRE(error, count && (percepts || capacity == 0), "percepts or count is null");
+    const wits_percept *all = wt_senses_percepts(world->senses, slot, &held);
+    *count = 0;
+    for (uint32_t i = 0; i < held; i++) {
+        if (!(senses >> all[i].sense & 1) || !percept_is_current(world, slot, &all[i]) ||
+            !percept_has_tags(world, &all[i], tags))
+            continue;
+        if (*count < capacity)
+            give_percept(world, &all[i], &percepts[*count]);
+        ++*count;
+    }
+    return WITS_OK;
+}
+
+wits_status wits_actor_clear_percepts(wits_world *world, wits_actor actor, uint32_t senses, wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(wt_world_open_mind(world, actor, &slot, error));
+    wt_percepts_clear(world->senses, slot, senses);
+    return WITS_OK;
+}
+
+wits_status wits_actor_handle_sounds(wits_world *world, wits_actor actor, wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(wt_world_slot(world, actor, &slot, error));
+    wt_senses_handle(world->senses, slot, WITS_SENSE_HEARING);
+    return WITS_OK;
+}
+
+wits_bool wits_actor_sees(const wits_world *world, wits_actor actor, wits_actor target)
+{
+    uint32_t slot = wt_world_mind(world, actor);
+    return slot != WT_NONE && wt_world_mind(world, target) != WT_NONE &&
+           wt_senses_sighting(world->senses, slot, target);
+}
+
+wits_bool wits_actor_threat(const wits_world *world, wits_actor actor, wits_percept *percept)
+{
+    uint32_t slot = wt_world_mind(world, actor);
+    return slot != WT_NONE && give_percept(world, wt_senses_threat(world->senses, slot), percept);
+}
+
+wits_bool wits_actor_last_sound(const wits_world *world, wits_actor actor, wits_sound_kind kind,
+                                wits_percept *percept)
+{
+    uint32_t slot = wt_world_mind(world, actor);
+    return slot != WT_NONE && give_percept(world, wt_senses_last_sound(world->senses, slot, kind), percept);
+}
+
+wits_bool wits_actor_new_sound(const wits_world *world, wits_actor actor, wits_percept *percept)
+{
+    uint32_t slot = wt_world_mind(world, actor);
+    return slot != WT_NONE && give_percept(world, wt_senses_new_sound(world->senses, slot), percept);
+}
+
+wits_bool wits_actor_last_touch(const wits_world *world, wits_actor actor, const char *tags,
+                                wits_percept *percept)
+{
+    uint32_t slot = wt_world_mind(world, actor);
+    if (slot == WT_NONE)
+        return false;
+    const wits_percept *latest = NULL;
+    double since = world->events.now - wt_kit_of(world->senses, slot)->set.touch.recent;
+    WT_EACH_PERCEPT (touch, world->senses, slot) {
+        if (touch->sense == WITS_SENSE_TOUCH && touch->time >= since &&
+            percept_has_tags(world, touch, tags)) {
+            since = touch->time;
+            latest = touch;
+        }
+    }
+    return give_percept(world, latest, percept);
+}
+
+wits_status wits_actor_explain_sight(wits_world *world, wits_actor actor, wits_actor target,
+                                     wits_explanation *explanation, wits_error *error)
+{
+    uint32_t slot, other;
+    wits_explanation found;
+    WT_TRY(wt_world_slot(world, actor, &slot, error));
+    WT_TRY(wt_pool_resolve(&world->actors.pool, target, "target", &other, error));
+    WT_TRY(world->senses ? wt_world_open_senses(world, error) : WITS_OK);
+    WT_TRY(wt_explain_sight(world->senses, &world->actors, slot, other, &found, error));
+    return wt_sized_give(explanation, &found, sizeof found, error);
+}
+
+wits_status wits_actor_explain_hearing(wits_world *world, wits_actor actor, wits_noise noise,
+                                       wits_explanation *explanation, wits_error *error)
+{
+    uint32_t slot;
+    wits_explanation found;
+    WT_TRY(wt_world_slot(world, actor, &slot, error));
+    WT_TRY(check_noise(world, noise, error));
+    WT_TRY(world->senses ? wt_world_open_senses(world, error) : WITS_OK);
+    WT_TRY(wt_explain_hearing(world->senses, &world->actors, slot, noise, &found, error));
+    return wt_sized_give(explanation, &found, sizeof found, error);
+}
+
+// Items
+
+static wits_status find_item_slot(const wits_world *world, wits_item item, uint32_t *slot, wits_error *error)
+{
+    static const wt_pool none = {.kind = WT_HANDLE_ITEM};
+    WT_REQUIRE_POINTER(error, world);
+    return wt_pool_resolve(world->senses ? &world->senses->items.pool : &none, item, "item", slot, error);
+}
+
+wits_status wits_item_create(wits_world *world, const wits_item_def *def, wits_item *item, wits_error *error)
+{
+    uint32_t slot;
+    wits_item_def taken;
+    WT_TRY(wt_def_take(&wt_item_table, &taken, def, error));
+    WT_TRY(wt_world_open_senses(world, error));
+    WT_TRY(wt_item_add(world->senses, &taken, &slot, error));
+    if (item)
+        *item = wt_pool_handle(&world->senses->items.pool, slot);
+    return WITS_OK;
+}
+
+wits_status wits_item_destroy(wits_world *world, wits_item item, wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(find_item_slot(world, item, &slot, error));
+    WT_TRY(wt_world_open_senses(world, error));
+    wt_item_remove(world->senses, slot);
+    return WITS_OK;
+}
+
+wits_status wits_item_move(wits_world *world, wits_item item, wits_vec3 to, wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(find_item_slot(world, item, &slot, error));
+    WT_TRY(wt_check_point(to, "to", error));
+    world->senses->items.list.items[slot].def.at = to;
+    world->senses->items.indexed = false;
+    return WITS_OK;
+}
+
+wits_status wits_item_get(const wits_world *world, wits_item item, wits_item_def *def, wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(find_item_slot(world, item, &slot, error));
+    return wt_sized_give(def, &world->senses->items.list.items[slot].def, sizeof *def, error);
+}
+
+wits_status wits_item_find(const wits_world *world, const char *name, wits_item *item, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, world);
+    const wt_items *all = world->senses && world->senses->items.pool.alive ? &world->senses->items : NULL;
+    return wt_pool_find_named(all ? &all->pool : NULL, all ? all->list.items->def.name : NULL,
+                              sizeof(wt_item), name, "item", item, error);
+}
+
+void wits_world_items(const wits_world *world, wits_item *items, uint32_t capacity, uint32_t *count)
+{
+    uint32_t found = 0;
+    for (uint32_t slot = 0; world && world->senses && slot < wt_pool_span(&world->senses->items.pool);
+         slot++) {
+        if (!wt_pool_alive(&world->senses->items.pool, slot))
+            continue;
+        if (items && found < capacity)
+            items[found] = wt_pool_handle(&world->senses->items.pool, slot);
+        found++;
+    }
+    if (count)
+        *count = found;
+}
+
+wits_bool wits_actor_best_item(const wits_world *world, wits_actor actor, const char *tag,
+                               wits_percept *percept)
+{
+    uint32_t slot = wt_world_mind(world, actor);
+    return slot != WT_NONE &&
+           give_percept(world, wt_senses_best_item(world->senses, slot, wt_world_known_word(world, tag), 0),
+                        percept);
+}
+
+wits_status wits_actor_collect(wits_world *world, wits_actor actor, wits_item item, wits_error *error)
+{
+    uint32_t slot, index;
+    WT_TRY(find_item_slot(world, item, &index, error));
+    WT_TRY(wt_world_open_mind(world, actor, &slot, error));
+    wt_item_collect(world->senses, slot, item);
+    return WITS_OK;
+}

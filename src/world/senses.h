@@ -1,0 +1,43 @@
+// What the world's files for the senses, signals and triggers share.
+#pragma once
+
+#include "actor/triggers.h"
+#include "sense/state.h"
+#include "world/keys.h"
+
+/// Each checks `world`, and makes its part if there is none yet. Each fails inside the game's ray caster.
+wits_status wt_world_open_senses(wits_world *world, wits_error *error);
+wits_status wt_world_open_signals(wits_world *world, wits_error *error);
+wits_status wt_world_open_triggers(wits_world *world, wits_error *error);
+/// wt_world_slot, and then wt_world_open_senses.
+wits_status wt_world_open_mind(wits_world *world, wits_actor actor, uint32_t *slot, wits_error *error);
+
+/// The slot of an actor, or WT_NONE if it is gone or the world has no senses.
+uint32_t wt_world_mind(const wits_world *world, wits_actor actor);
+/// The number of a word that may be null. It is 0 for that and for "", and WT_NONE for one that is unknown.
+wits_word wt_world_known_word(const wits_world *world, const char *text);
+/// Fails unless the handle is zero or names an actor. A message calls it `name`.
+wits_status wt_world_check_optional_actor(const wits_world *world, wits_actor actor, const char *name,
+                                          wits_error *error);
+/// Finds the first living slot whose name, at `names` + slot * `stride`, is this one; or fails with a
+/// suggestion.
+wits_status wt_pool_find_named(const wt_pool *pool, const void *names, size_t stride, const char *name,
+                               const char *noun, uint64_t *handle, wits_error *error);
+
+/// Signals each obstacle that was on when last looked at, and is now off. False when memory ran out.
+bool wt_world_watch_doors(wits_world *world);
+
+/// What an actor has now.
+void wt_world_kit_settings(const wits_world *world, uint32_t slot, wt_kit_settings *settings);
+
+// scene_senses.c
+extern const wt_key_def wt_sense_actor_keys[], wt_sense_scene_keys[];
+wits_status wt_read_actor_senses(wits_world *world, uint32_t slot, const wits_data *data, wits_node map,
+                                 wits_error *error);
+wits_status wt_write_actor_senses(const wits_world *world, uint32_t slot, wits_data *data, wits_node map,
+                                  wits_error *error);
+wits_status wt_read_scene_senses(wits_world *world, const wits_data *scene, wits_error *error);
+void wt_check_scene_senses(wits_world *world, wt_problems *problems);
+
+// commands_senses.c
+extern const wt_command wt_sense_commands[];
