@@ -41,6 +41,7 @@ typedef struct wits_rebake_def {
     wits_bool automatic;       ///< Whether updates rebake the tiles whose geometry has changed.
     float delay;               ///< How long a tile's geometry must be left alone first.
     uint32_t tiles_per_update; ///< 0: all that are due.
+    wits_bool new_tiles; ///< Whether rebakes also add tiles that were never loaded. Turn it off to stream.
 } wits_rebake_def;
 
 WITS_API const wits_table *wits_rebake_def_table(void);
@@ -216,7 +217,7 @@ WITS_API wits_status wits_navmesh_random_near(const wits_navmesh *navmesh, const
                                               wits_vec3 center, float radius, wits_random *random,
                                               wits_spot *spot, wits_error *error);
 
-/// Whether a complete path exists, by links too. It needs no search.
+/// Whether a complete path exists, by links too. It needs no search. As for a path, an end that lies on an area which is not allowed stays there.
 WITS_API wits_status wits_navmesh_reachable(const wits_navmesh *navmesh, const wits_filter *filter,
                                             wits_vec3 from, wits_vec3 to, wits_bool *reachable,
                                             wits_error *error);

@@ -69,7 +69,6 @@ typedef struct wt_nav_way {
 typedef struct wt_nav_patch {
     uint32_t zone;
     uint32_t first_border, border_count; // in `borders`: the patches that it touches
-    uint32_t visit, group;               // the labelling's own
     uint8_t area;
 } wt_nav_patch;
 
@@ -109,6 +108,8 @@ typedef struct wt_nav_link {
     uint8_t area;
 } wt_nav_link;
 
+typedef WT_ARRAY(wt_nav_link) wt_nav_links; // by the slots of their pool
+
 /// One can go from a zone to another, if `areas` are all allowed.
 typedef struct wt_nav_arc {
     uint32_t from, to;
@@ -139,7 +140,7 @@ struct wits_navmesh {
     uint32_t ground_areas; // a bit for each area that some polygon has
 
     wt_pool link_pool;
-    WT_ARRAY(wt_nav_link) links;
+    wt_nav_links links;
     uint32_t way_count; // without gaps
 
     uint32_t zone_span;        // zones are numbered below this
@@ -160,6 +161,9 @@ wits_status wt_nav_bake(wt_env *env, wits_level *level, const wits_bake_def *def
                         uint32_t stride, wits_navmesh **meshes, wits_error *error);
 /// A blank for wt_nav_archive_static to fill, or null when memory ran out.
 wits_navmesh *wt_nav_blank(wt_env *env);
+
+/// Takes the names and costs of the level's areas, as an update does. Call it before naming a new one in a link.
+void wt_nav_take_areas(wits_navmesh *mesh, const wits_level *level);
 
 /// The definition and the baked tiles. Load it into a blank, and then load the dynamic part.
 void wt_nav_archive_static(wt_archive *archive, wits_navmesh *mesh);

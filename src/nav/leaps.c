@@ -1,0 +1,171 @@
+// Finding drops and jumps. From points along each wall of a baked tile, rays feel their way straight out
+// through the level. They need no other tile and ignore obstacles, so leaps are as much a function of the level
+// as the tile is, and are saved with it.
+#include "nav/store.h"
+
+static const float leap_spacing = 1;   // metres between take-offs along a wall
+static const float leap_stride = 0.2f; // between the rays that feel for a floor
+
+typedef struct leap_probe {
+    const wits_navmesh *mesh;
+    const wits_level *level;
+    wits_vec3 from;
+    wt_vec2 out; // of unit length
+    float step;  // the agent's, with room for error in the heights
+} leap_probe;
+
+typedef struct leap_job {
+    const wits_navmesh *mesh;
+    const wits_level *level;
+    wt_nav_baked *tiles;
+    int64_t failures;
+} leap_job;
+
+static float leap_cell(const wits_navmesh *mesh)
+{
+    return (float)(wt_tile_size(wt_nav_lattice(mesh)) / mesh->store->plan.cells);
+}
+
+// The furthest that the brink can be from the wall of the navmesh.
+static float leap_brink(const wits_navmesh *mesh)
+{
+    return 1.5f * wt_nav_inset(mesh) + 2 * leap_cell(mesh) + leap_stride;
+}
+
+float wt_leap_reach(const wits_navmesh *mesh)
+{
+    const wits_bake_def *def = &mesh->def;
+    if (def->drop_height == 0 && def->jump_distance == 0)
+        return 0;
+    return leap_brink(mesh) + def->jump_distance + 2 * def->radius + leap_cell(mesh) + 2 * leap_stride;
+}
+
+float wt_leap_snap(const wits_navmesh *mesh)
+{
+    return wt_nav_inset(mesh) / 2 + leap_cell(mesh);
+}
+
+static wits_vec3 probe_point(const leap_probe *probe, float distance, float rise)
+{
+    return wt_lift(wt_along2(wt_flat(probe->from), probe->out, distance), probe->from.y + rise);
+}
+
+static bool probe_cast(const leap_probe *probe, wits_vec3 from, wits_vec3 to, wits_hit *hit)
+{
+    return wt_level_cast_objects(probe->level, (wits_ray){from, to, WITS_HIT_ALL}, hit);
+}
+
+// The first surface from a step above the take-off down to `depth` below it.
+static bool probe_floor(const leap_probe *probe, float distance, float depth, wits_hit *hit)
+{
+    return probe_cast(probe, probe_point(probe, distance, probe->step), probe_point(probe, distance, -depth), hit);
+}
+
+// Where floor first starts, or first ends, between two distances. Negative if it does not.
+static float probe_for_edge(const leap_probe *probe, float near, float far, bool floor_wanted)
+{
+    wits_hit hit;
+    for (uint32_t i = 1; near + (i - 1) * leap_stride < far; i++) {
+        float low = near + (i - 1) * leap_stride, high = wt_min(near + i * leap_stride, far);
+        if (probe_floor(probe, high, probe->step, &hit) != floor_wanted)
+            continue;
+        for (uint32_t halving = 0; halving < 5; halving++) {
+            float middle = (low + high) / 2;
+            *(probe_floor(probe, middle, probe->step, &hit) == floor_wanted ? &high : &low) = middle;
+        }
+        return high;
+    }
+    return -1;
+}
+
+// Rays stand for the body: at knee, waist and head, down its middle and its sides.
+static bool probe_air_is_clear(const leap_probe *probe, float distance)
+{
+    const wits_bake_def *def = &probe->mesh->def;
+    float knee = wt_min(probe->step, def->height / 2), head = 0.95f * def->height;
+    wits_hit hit;
+    for (int32_t i = 0; i < 9; i++) {
+        int32_t side = i / 3 == 2 ? -1 : i / 3;
+        float rise = wt_mix(knee, head, (float)(i % 3) / 2);
+        wits_vec3 aside = wt_lift(wt_scale2(wt_left2(probe->out), 0.8f * def->radius * side), 0);
+        if (probe_cast(probe, wt_add3(probe_point(probe, 0, rise), aside), wt_add3(probe_point(probe, distance, rise), aside), &hit))
+            return false;
+    }
+    return true;
+}
+
+static bool probe_landing(const leap_probe *probe, float distance, wits_link_kind kind, wt_leap *leap)
+{
+    bool drop = kind == WITS_LINK_DROP;
+    wits_hit hit;
+    if (!probe_floor(probe, distance, drop ? probe->mesh->def.drop_height + 0.05f : probe->step, &hit) ||
+        (drop && hit.at.y > probe->from.y - probe->step) || !probe_air_is_clear(probe, distance))
+        return false;
+    *leap = (wt_leap){probe->from, hit.at, (uint32_t)kind};
+    return true;
+}
+
+static uint32_t probe_leaps(const leap_probe *probe, wt_leap leaps[2])
+{
+    const wits_navmesh *mesh = probe->mesh;
+    float brink = probe_for_edge(probe, 0, leap_brink(mesh), false), clear_of = mesh->def.radius + leap_cell(mesh);
+    if (brink < 0)
+        return 0;
+    uint32_t count = 0;
+    if (mesh->def.drop_height > 0)
+        count += probe_landing(probe, brink + clear_of, WITS_LINK_DROP, &leaps[count]);
+    float far_side = mesh->def.jump_distance > 0 ? probe_for_edge(probe, brink, brink + mesh->def.jump_distance + 0.01f, true) : -1;
+    if (far_side > 0)
+        count += probe_landing(probe, far_side + clear_of, WITS_LINK_JUMP, &leaps[count]);
+    return count;
+}
+
+static bool find_leaps_from_wall(const leap_job *job, wt_nav_baked *baked, uint32_t surface, wt_point a, wt_point b)
+{
+    const wits_navmesh *mesh = job->mesh;
+    wt_lattice lattice = wt_nav_lattice(mesh);
+    wt_vec2 start = wt_v2((float)a.x, (float)a.z), end = wt_v2((float)b.x, (float)b.z);
+    float length = (float)(wt_distance2(start, end) * lattice.unit);
+    int32_t count = length < wt_nav_inset(mesh) / 2 ? 0 : wt_max_int(wt_round_int(length / leap_spacing), 1);
+    leap_probe probe = {.mesh = mesh, .level = job->level, .out = wt_left2(wt_unit2(wt_sub2(start, end))),
+                        .step = mesh->def.step + 0.05f};
+    for (int32_t i = 0; i < count; i++) {
+        wt_vec2 at = wt_mix2(start, end, (i + 0.5f) / count);
+        probe.from = wt_v3((float)wt_tile_to_world(lattice, baked->tile.key.x, at.x),
+                           wt_tile_height(&baked->tile, lattice, surface, at.x, at.z),
+                           (float)wt_tile_to_world(lattice, baked->tile.key.z, at.z));
+        wt_leap leaps[2];
+        for (uint32_t found = probe_leaps(&probe, leaps); found > 0; found--)
+            if (!wt_array_push(mesh->env, &baked->leaps, leaps[found - 1]))
+                return false;
+    }
+    return true;
+}
+
+// A seam may be a wall too. Where it is not, the rays find no brink.
+static void find_leaps_of_tiles(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    leap_job *job = context;
+    for (wt_nav_baked *baked = job->tiles + begin; baked < job->tiles + end; baked++) {
+        const wt_tile_corner *corners = baked->tile.corners.items;
+        for (uint32_t p = 0; p < baked->tile.polygons.count; p++) {
+            const wt_tile_polygon *polygon = &baked->tile.polygons.items[p];
+            for (uint32_t c = polygon->first; c < polygon->first + polygon->count; c++)
+                if (corners[c].neighbor >= WT_EDGE_SEAM &&
+                    !find_leaps_from_wall(job, baked, polygon->surface, corners[c].at, corners[wt_corner_after(polygon, c)].at))
+                    wt_atomic_add(&job->failures, 1);
+        }
+    }
+}
+
+wits_status wt_nav_find_leaps(const wits_navmesh *mesh, wits_level *level, wt_nav_baked *tiles, uint32_t count,
+                              wits_error *error)
+{
+    if (wt_leap_reach(mesh) == 0)
+        return WITS_OK;
+    WT_TRY(wits_level_prepare_rays(level, error));
+    leap_job job = {mesh, level, tiles, 0};
+    wt_parallel_for(mesh->env, count, 1, find_leaps_of_tiles, &job);
+    return job.failures ? wt_out_of_memory(error) : WITS_OK;
+}
