@@ -217,7 +217,8 @@ WITS_API wits_status wits_navmesh_random_near(const wits_navmesh *navmesh, const
                                               wits_vec3 center, float radius, wits_random *random,
                                               wits_spot *spot, wits_error *error);
 
-/// Whether a complete path exists, by links too. It needs no search. As for a path, an end that lies on an area which is not allowed stays there.
+/// Whether a complete path exists, by links too. It needs no search. As for a path, an end that lies on an
+/// area which is not allowed stays there.
 WITS_API wits_status wits_navmesh_reachable(const wits_navmesh *navmesh, const wits_filter *filter,
                                             wits_vec3 from, wits_vec3 to, wits_bool *reachable,
                                             wits_error *error);

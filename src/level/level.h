@@ -220,6 +220,8 @@ uint32_t wt_level_obstacles_near(const wits_level *level, wits_bounds box, uint3
 bool wt_level_blocked(const wits_level *level, wits_ray ray);
 /// Returns `hit->hit`.
 bool wt_level_cast(const wits_level *level, wits_ray ray, wits_hit *hit);
+/// The same, but it passes through obstacles.
+bool wt_level_cast_objects(const wits_level *level, wits_ray ray, wits_hit *hit);
 /// As wits_level_walls. Returns how many there are.
 uint32_t wt_level_walls(const wits_level *level, wits_ray ray, wits_hit *walls, uint32_t capacity);
 /// The product of the penetrations of the walls on the ray. It stops, with 0, once that is below `least`.

@@ -111,6 +111,15 @@ bool wt_level_cast(const wits_level *level, wits_ray ray, wits_hit *hit)
     return found;
 }
 
+bool wt_level_cast_objects(const wits_level *level, wits_ray ray, wits_hit *hit)
+{
+    ray_crossing nearest;
+    ray_crossings found = {&nearest, 0, 1, {.share = -1}, 1};
+    WT_DISPATCH(level->env, cross_objects)(level, &ray, &found);
+    *hit = found.count > 0 ? describe_crossing(level, &ray, nearest) : (wits_hit){0};
+    return found.count > 0;
+}
+
 // A solid that a ray has met.
 typedef struct wall_passage {
     uint32_t slot, solid;

@@ -203,7 +203,8 @@ static void draft_whole(carving *job, uint32_t parent)
     const wt_tile_corner *corners = job->tile->corners.items;
     begin_draft_polygon(job, parent, polygon->count);
     for (uint32_t c = polygon->first; c < polygon->first + polygon->count; c++)
-        draft_outer_edge(job, parent, corners[c].at, corners[wt_corner_after(polygon, c)].at, corners[c].neighbor);
+        draft_outer_edge(job, parent, corners[c].at, corners[wt_corner_after(polygon, c)].at,
+                         corners[c].neighbor);
 }
 
 static void draft_pieces(carving *job, uint32_t parent)
@@ -230,7 +231,8 @@ static void draft_pieces(carving *job, uint32_t parent)
 
 static float loose_edge_height(const carving *job, const carve_loose_edge *edge)
 {
-    return wt_tile_height(job->tile, wt_nav_lattice(job->mesh), job->tile->polygons.items[edge->parent].surface,
+    return wt_tile_height(job->tile, wt_nav_lattice(job->mesh),
+                          job->tile->polygons.items[edge->parent].surface,
                           (float)(edge->from.x + edge->to.x) / 2, (float)(edge->from.z + edge->to.z) / 2);
 }
 
@@ -251,7 +253,8 @@ static bool pair_loose_edges(carving *job)
         return false;
     for (uint32_t i = 0; i < job->loose_count; i++) {
         const carve_loose_edge *edge = &job->loose[i];
-        uint32_t middle = (uint32_t)(edge->from.x + edge->to.x) * 0x9e3779b1u + (uint32_t)(edge->from.z + edge->to.z);
+        uint32_t middle =
+            (uint32_t)(edge->from.x + edge->to.x) * 0x9e3779b1u + (uint32_t)(edge->from.z + edge->to.z);
         keys[i] = (uint64_t)middle << 32 | i;
     }
     wt_sort_keys(keys, job->loose_count);
@@ -269,8 +272,11 @@ static bool pair_loose_edges(carving *job)
 bool wt_nav_carve(wits_navmesh *mesh, uint32_t slot, wt_nav_cut *draft)
 {
     const wt_nav_source *source = wt_source(mesh, slot);
-    carving job = {.mesh = mesh, .arena = &mesh->store->cut_arena, .tile = &source->baked.tile,
-                   .verdicts = source->stage.verdicts, .draft = draft};
+    carving job = {.mesh = mesh,
+                   .arena = &mesh->store->cut_arena,
+                   .tile = &source->baked.tile,
+                   .verdicts = source->stage.verdicts,
+                   .draft = draft};
     job.parents = WT_TAKE_ZEROED(job.arena, carve_parent, job.tile->polygons.count);
     if (!job.parents || !gather_rings(&job) || !cut_parents(&job) || !size_draft(&job))
         return false;

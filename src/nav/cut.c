@@ -28,7 +28,8 @@ static bool order_cut(wits_navmesh *mesh, const wt_nav_cut *draft, wt_nav_cut *c
     if (!keys || !places)
         return false;
     for (uint32_t p = 0; p < count; p++)
-        keys[p] = (uint64_t)polygon_z_order(draft, &draft->polygons.items[p], bits > 16 ? bits - 16 : 0) << 32 | p;
+        keys[p] =
+            (uint64_t)polygon_z_order(draft, &draft->polygons.items[p], bits > 16 ? bits - 16 : 0) << 32 | p;
     wt_sort_keys(keys, count);
     for (uint32_t p = 0; p < count; p++)
         places[(uint32_t)keys[p]] = p;
@@ -80,7 +81,8 @@ bool wt_nav_stage_cut(wits_navmesh *mesh, uint32_t slot)
     cut->corners.items = WT_TAKE(&store->arena, wt_tile_corner, draft.corners.count);
     cut->polygons.items = WT_TAKE(&store->arena, wt_tile_polygon, count);
     cut->patches.items = WT_TAKE(&store->arena, uint32_t, count);
-    if (!stack || !cut->corners.items || !cut->polygons.items || !cut->patches.items || !order_cut(mesh, &draft, cut))
+    if (!stack || !cut->corners.items || !cut->polygons.items || !cut->patches.items ||
+        !order_cut(mesh, &draft, cut))
         return false;
     cut->patches.count = count;
     memset(cut->patches.items, 0xff, count * sizeof *cut->patches.items);
@@ -95,7 +97,8 @@ bool wt_cuts_equal(const wt_nav_cut *a, const wt_nav_cut *b)
     if (a->polygons.count != b->polygons.count || a->corners.count != b->corners.count)
         return false;
     return a->polygons.count == 0 ||
-           (memcmp(a->polygons.items, b->polygons.items, a->polygons.count * sizeof *a->polygons.items) == 0 &&
+           (memcmp(a->polygons.items, b->polygons.items, a->polygons.count * sizeof *a->polygons.items) ==
+                0 &&
             memcmp(a->corners.items, b->corners.items, a->corners.count * sizeof *a->corners.items) == 0);
 }
 

@@ -82,7 +82,8 @@ void wt_hole_ring_make(const wits_navmesh *mesh, const wt_nav_hole *hole, wt_til
         ring->low = (wt_point){wt_min_int(ring->low.x, point.x), wt_min_int(ring->low.z, point.z)};
         ring->high = (wt_point){wt_max_int(ring->high.x, point.x), wt_max_int(ring->high.z, point.z)};
     }
-    // A crate that touches the floor above leaves that floor alone, but a mat takes the floor that it lies on.
+    // A crate that touches the floor above leaves that floor alone, but a mat takes the floor that it lies
+    // on.
     ring->bottom = hole->bounds.min.y - mesh->def.height;
     ring->top = wt_max(hole->bounds.max.y - hole_slack, hole->shape.center.y + hole_slack);
 }
@@ -97,7 +98,8 @@ typedef struct hole_overlap {
 
 static void sample_overlap(hole_overlap *overlap, wt_point at)
 {
-    float height = wt_tile_height(overlap->tile, overlap->lattice, overlap->surface, (float)at.x, (float)at.z);
+    float height =
+        wt_tile_height(overlap->tile, overlap->lattice, overlap->surface, (float)at.x, (float)at.z);
     overlap->low = wt_min(overlap->low, height);
     overlap->high = wt_max(overlap->high, height);
 }
@@ -134,7 +136,8 @@ static bool ring_clear_of_box(const wt_hole_ring *ring, const wt_tile_corner *co
     return sides != 15;
 }
 
-// The overlap of two convex outlines has, for corners, those of each that lie in the other, and the crossings.
+// The overlap of two convex outlines has, for corners, those of each that lie in the other, and the
+// crossings.
 bool wt_hole_bites(const wt_hole_ring *ring, const wt_tile *tile, wt_lattice lattice, uint32_t polygon)
 {
     const wt_tile_polygon *record = &tile->polygons.items[polygon];
@@ -158,18 +161,41 @@ bool wt_hole_bites(const wt_hole_ring *ring, const wt_tile *tile, wt_lattice lat
     return overlap_in_reach(&overlap, ring);
 }
 
-void wt_nav_set_hole(wits_navmesh *mesh, uint32_t slot, uint64_t stamp, const wt_shape *shape)
+bool wt_nav_hole_at(const wits_navmesh *mesh, wits_vec3 point, wits_obstacle *obstacle)
+{
+    wt_lattice lattice = wt_nav_lattice(mesh);
+    wt_tile_key key = wt_tile_at(lattice, point.x, point.z);
+    wt_point local = {wt_round_int(wt_tile_from_world(lattice, key.x, point.x)),
+                      wt_round_int(wt_tile_from_world(lattice, key.z, point.z))};
+    wits_bounds upright = {wt_lift(wt_flat(point), -FLT_MAX), wt_lift(wt_flat(point), FLT_MAX)};
+    for (uint32_t slot = 0; slot < mesh->store->holes.count; slot++) {
+        const wt_nav_hole *hole = &mesh->store->holes.items[slot];
+        if (!hole->stamp || !wt_bounds_touch(hole->bounds, upright))
+            continue;
+        wt_hole_ring ring;
+        wt_hole_ring_make(mesh, hole, key, &ring);
+        if (point.y > ring.bottom && point.y < ring.top && ring.count >= 3 && ring_holds(&ring, local)) {
+            *obstacle = hole->owner;
+            return true;
+        }
+    }
+    return false;
+}
+
+void wt_nav_set_hole(wits_navmesh *mesh, uint32_t slot, const wt_nav_hole *given)
 {
     wt_nav_hole *hole = &mesh->store->holes.items[slot];
+    hole->owner = given->owner;
+    if (hole->stamp == given->stamp)
+        return;
     if (hole->stamp)
         wt_nav_mark_box(mesh, hole->bounds, WT_STALE_CUT);
-    mesh->store->hole_sum += stamp - hole->stamp;
-    *hole = (wt_nav_hole){.stamp = stamp};
-    if (!stamp)
+    mesh->store->hole_sum += given->stamp - hole->stamp;
+    *hole = *given;
+    if (!hole->stamp)
         return;
-    hole->shape = *shape;
-    hole->bounds = wt_shape_bounds(shape);
-    float reach = mesh->def.radius + (float)(0.13 * hole_radius(mesh, shape) + 2 * mesh->unit);
+    hole->bounds = wt_shape_bounds(&hole->shape);
+    float reach = mesh->def.radius + (float)(0.13 * hole_radius(mesh, &hole->shape) + 2 * mesh->unit);
     hole->bounds.min = wt_sub3(hole->bounds.min, wt_v3(reach, 0, reach));
     hole->bounds.max = wt_add3(hole->bounds.max, wt_v3(reach, 0, reach));
     wt_nav_mark_box(mesh, hole->bounds, WT_STALE_CUT);
@@ -191,8 +217,14 @@ bool wt_nav_take_holes(wits_navmesh *mesh, const wits_level *level)
         return false;
     for (uint32_t slot = 0; slot < store->holes.count; slot++) {
         uint64_t stamp = slot < marks->slots.count ? marks->slots.items[slot].stamp : 0;
-        if (stamp != store->holes.items[slot].stamp)
-            wt_nav_set_hole(mesh, slot, stamp, stamp ? &level->obstacles.items[slot].hole : NULL);
+        if (stamp == store->holes.items[slot].stamp)
+            continue;
+        wt_nav_hole hole = {.stamp = stamp};
+        if (stamp) {
+            hole.owner = wt_pool_handle(&level->obstacle_pool, slot);
+            hole.shape = level->obstacles.items[slot].hole;
+        }
+        wt_nav_set_hole(mesh, slot, &hole);
     }
     return true;
 }

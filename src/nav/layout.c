@@ -5,20 +5,22 @@ static const wt_nav_box empty_nav_box = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_
 
 static wt_nav_box nav_box_union(wt_nav_box a, wt_nav_box b)
 {
-    return (wt_nav_box){wt_min_int(a.min_x, b.min_x), wt_min_int(a.min_z, b.min_z), wt_max_int(a.max_x, b.max_x),
-                        wt_max_int(a.max_z, b.max_z), wt_min(a.min_y, b.min_y),     wt_max(a.max_y, b.max_y)};
+    return (wt_nav_box){wt_min_int(a.min_x, b.min_x), wt_min_int(a.min_z, b.min_z),
+                        wt_max_int(a.max_x, b.max_x), wt_max_int(a.max_z, b.max_z),
+                        wt_min(a.min_y, b.min_y),     wt_max(a.max_y, b.max_y)};
 }
 
 // Returns twice its area.
-static int64_t measure_cut_polygon(const wits_navmesh *mesh, const wt_nav_tile *tile, const wt_tile_polygon *polygon,
-                                   wt_nav_box *box)
+static int64_t measure_cut_polygon(const wits_navmesh *mesh, const wt_nav_tile *tile,
+                                   const wt_tile_polygon *polygon, wt_nav_box *box)
 {
     const wt_tile_corner *corners = tile->source->cut.corners.items + polygon->first;
     const wt_surface *surface = &tile->source->baked.tile.surfaces.items[polygon->surface];
     int64_t twice = 0;
     *box = empty_nav_box;
     for (uint32_t c = 0; c < polygon->count; c++) {
-        int32_t x = tile->x * mesh->tile_steps + corners[c].at.x, z = tile->z * mesh->tile_steps + corners[c].at.z;
+        int32_t x = tile->x * mesh->tile_steps + corners[c].at.x,
+                z = tile->z * mesh->tile_steps + corners[c].at.z;
         *box = nav_box_union(*box, (wt_nav_box){x, z, x, z, surface->low, surface->high});
         twice += c >= 2 ? wt_orient(corners[0].at, corners[c - 1].at, corners[c].at) : 0;
     }
@@ -40,8 +42,10 @@ void wt_nav_lay_polygons(wits_navmesh *mesh, uint32_t slot)
     for (uint32_t p = 0; p < count; p++) {
         const wt_tile_polygon *polygon = &cut->polygons.items[p];
         mesh->polys.items[tile->runs[WT_NAV_POLYS].first + p] =
-            (wt_nav_poly){.tile = slot, .patch = tile->runs[WT_NAV_PATCHES].first + cut->patches.items[p],
-                          .surface = polygon->surface, .area = (uint8_t)polygon->area};
+            (wt_nav_poly){.tile = slot,
+                          .patch = tile->runs[WT_NAV_PATCHES].first + cut->patches.items[p],
+                          .surface = polygon->surface,
+                          .area = (uint8_t)polygon->area};
         wt_nav_box *boxes = mesh->boxes.items + tile->runs[WT_NAV_BOXES].first;
         wt_nav_box *group = &boxes[count + p / WT_BOX_GROUP];
         twice += measure_cut_polygon(mesh, tile, polygon, &boxes[p]);
@@ -85,8 +89,8 @@ static void lay_edge(edge_layer *layer, wt_point at, uint32_t neighbor, uint8_t 
             .across = neighbor < WT_EDGE_SEAM ? tile->runs[WT_NAV_POLYS].first + neighbor : WT_NONE,
             .poly = layer->poly,
             .vertex = WT_NONE,
-            .y = wt_tile_height(&tile->source->baked.tile, wt_nav_lattice(mesh), mesh->polys.items[layer->poly].surface,
-                                (float)at.x, (float)at.z),
+            .y = wt_tile_height(&tile->source->baked.tile, wt_nav_lattice(mesh),
+                                mesh->polys.items[layer->poly].surface, (float)at.x, (float)at.z),
             .flags = flags};
     layer->count++;
 }

@@ -1,6 +1,6 @@
 // Finding drops and jumps. From points along each wall of a baked tile, rays feel their way straight out
-// through the level. They need no other tile and ignore obstacles, so leaps are as much a function of the level
-// as the tile is, and are saved with it.
+// through the level. They need no other tile and ignore obstacles, so leaps are as much a function of the
+// level as the tile is, and are saved with it.
 #include "nav/store.h"
 
 static const float leap_spacing = 1;   // metres between take-offs along a wall
@@ -58,7 +58,8 @@ static bool probe_cast(const leap_probe *probe, wits_vec3 from, wits_vec3 to, wi
 // The first surface from a step above the take-off down to `depth` below it.
 static bool probe_floor(const leap_probe *probe, float distance, float depth, wits_hit *hit)
 {
-    return probe_cast(probe, probe_point(probe, distance, probe->step), probe_point(probe, distance, -depth), hit);
+    return probe_cast(probe, probe_point(probe, distance, probe->step), probe_point(probe, distance, -depth),
+                      hit);
 }
 
 // Where floor first starts, or first ends, between two distances. Negative if it does not.
@@ -88,7 +89,8 @@ static bool probe_air_is_clear(const leap_probe *probe, float distance)
         int32_t side = i / 3 == 2 ? -1 : i / 3;
         float rise = wt_mix(knee, head, (float)(i % 3) / 2);
         wits_vec3 aside = wt_lift(wt_scale2(wt_left2(probe->out), 0.8f * def->radius * side), 0);
-        if (probe_cast(probe, wt_add3(probe_point(probe, 0, rise), aside), wt_add3(probe_point(probe, distance, rise), aside), &hit))
+        if (probe_cast(probe, wt_add3(probe_point(probe, 0, rise), aside),
+                       wt_add3(probe_point(probe, distance, rise), aside), &hit))
             return false;
     }
     return true;
@@ -108,26 +110,32 @@ static bool probe_landing(const leap_probe *probe, float distance, wits_link_kin
 static uint32_t probe_leaps(const leap_probe *probe, wt_leap leaps[2])
 {
     const wits_navmesh *mesh = probe->mesh;
-    float brink = probe_for_edge(probe, 0, leap_brink(mesh), false), clear_of = mesh->def.radius + leap_cell(mesh);
+    float brink = probe_for_edge(probe, 0, leap_brink(mesh), false),
+          clear_of = mesh->def.radius + leap_cell(mesh);
     if (brink < 0)
         return 0;
     uint32_t count = 0;
     if (mesh->def.drop_height > 0)
         count += probe_landing(probe, brink + clear_of, WITS_LINK_DROP, &leaps[count]);
-    float far_side = mesh->def.jump_distance > 0 ? probe_for_edge(probe, brink, brink + mesh->def.jump_distance + 0.01f, true) : -1;
+    float far_side = mesh->def.jump_distance > 0
+                         ? probe_for_edge(probe, brink, brink + mesh->def.jump_distance + 0.01f, true)
+                         : -1;
     if (far_side > 0)
         count += probe_landing(probe, far_side + clear_of, WITS_LINK_JUMP, &leaps[count]);
     return count;
 }
 
-static bool find_leaps_from_wall(const leap_job *job, wt_nav_baked *baked, uint32_t surface, wt_point a, wt_point b)
+static bool find_leaps_from_wall(const leap_job *job, wt_nav_baked *baked, uint32_t surface, wt_point a,
+                                 wt_point b)
 {
     const wits_navmesh *mesh = job->mesh;
     wt_lattice lattice = wt_nav_lattice(mesh);
     wt_vec2 start = wt_v2((float)a.x, (float)a.z), end = wt_v2((float)b.x, (float)b.z);
     float length = (float)(wt_distance2(start, end) * lattice.unit);
     int32_t count = length < wt_nav_inset(mesh) / 2 ? 0 : wt_max_int(wt_round_int(length / leap_spacing), 1);
-    leap_probe probe = {.mesh = mesh, .level = job->level, .out = wt_left2(wt_unit2(wt_sub2(start, end))),
+    leap_probe probe = {.mesh = mesh,
+                        .level = job->level,
+                        .out = wt_left2(wt_unit2(wt_sub2(start, end))),
                         .step = mesh->def.step + 0.05f};
     for (int32_t i = 0; i < count; i++) {
         wt_vec2 at = wt_mix2(start, end, (i + 0.5f) / count);
@@ -153,14 +161,15 @@ static void find_leaps_of_tiles(void *context, uint32_t begin, uint32_t end, uin
             const wt_tile_polygon *polygon = &baked->tile.polygons.items[p];
             for (uint32_t c = polygon->first; c < polygon->first + polygon->count; c++)
                 if (corners[c].neighbor >= WT_EDGE_SEAM &&
-                    !find_leaps_from_wall(job, baked, polygon->surface, corners[c].at, corners[wt_corner_after(polygon, c)].at))
+                    !find_leaps_from_wall(job, baked, polygon->surface, corners[c].at,
+                                          corners[wt_corner_after(polygon, c)].at))
                     wt_atomic_add(&job->failures, 1);
         }
     }
 }
 
-wits_status wt_nav_find_leaps(const wits_navmesh *mesh, wits_level *level, wt_nav_baked *tiles, uint32_t count,
-                              wits_error *error)
+wits_status wt_nav_find_leaps(const wits_navmesh *mesh, wits_level *level, wt_nav_baked *tiles,
+                              uint32_t count, wits_error *error)
 {
     if (wt_leap_reach(mesh) == 0)
         return WITS_OK;

@@ -6,17 +6,21 @@ static const wits_field link_fields[] = {
     WT_NAME(wits_link_def, area, "jump", "Its area, which decides who may use it and what it costs."),
     WT_POINT(wits_link_def, from, "Where it starts."),
     WT_POINT(wits_link_def, to, "Where it ends."),
-    WT_FLOAT(wits_link_def, width, 0, 0, 2000, "m", "Each end is a level line this long, and is entered anywhere."),
-    WT_FLOAT(wits_link_def, snap, 0.5, 0, 1000, "m", "How far an end may lie from the navmesh, beyond the agent's radius."),
+    WT_FLOAT(wits_link_def, width, 0, 0, 2000, "m",
+             "Each end is a level line this long, and is entered anywhere."),
+    WT_FLOAT(wits_link_def, snap, 0.5, 0, 1000, "m",
+             "How far an end may lie from the navmesh, beyond the agent's radius."),
     WT_BOOL(wits_link_def, two_way, 1, "Whether it also leads back."),
     WT_BOOL(wits_link_def, enabled, 1, "Whether it may be used."),
-    WT_FLOAT(wits_link_def, cost, -1, -1e6, 1e6, "", "Multiplies its length, in place of its area's cost. Negative: the area's."),
+    WT_FLOAT(wits_link_def, cost, -1, -1e6, 1e6, "",
+             "Multiplies its length, in place of its area's cost. Negative: the area's."),
     WT_UINT(wits_link_def, capacity, 0, 0, 1e6, "", "How many agents may be on it at once. 0: any number."),
     WT_UINT64(wits_link_def, user_data, 0, "The game's own."),
 };
 WT_TABLE(link, "A way between two places that is not walked: a ladder, a jump, a door, a teleporter.");
 
-static wits_status take_link(const wits_navmesh *mesh, const wits_link_def *def, wt_nav_link *link, wits_error *error)
+static wits_status take_link(const wits_navmesh *mesh, const wits_link_def *def, wt_nav_link *link,
+                             wits_error *error)
 {
     uint32_t area;
     WT_REQUIRE_POINTER(error, def);
@@ -26,7 +30,8 @@ static wits_status take_link(const wits_navmesh *mesh, const wits_link_def *def,
     return WITS_OK;
 }
 
-static wits_status resolve_link(const wits_navmesh *navmesh, wits_link link, uint32_t *slot, wits_error *error)
+static wits_status resolve_link(const wits_navmesh *navmesh, wits_link link, uint32_t *slot,
+                                wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     return wt_pool_resolve(&navmesh->link_pool, link, "link", slot, error);
@@ -46,13 +51,16 @@ static wits_status change_link(wits_navmesh *mesh, uint32_t slot, const wt_nav_l
     return status;
 }
 
-wits_status wits_navmesh_add_link(wits_navmesh *navmesh, const wits_link_def *def, wits_link *link, wits_error *error)
+wits_status wits_navmesh_add_link(wits_navmesh *navmesh, const wits_link_def *def, wits_link *link,
+                                  wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     wt_nav_link taken;
     WT_TRY(take_link(navmesh, def, &taken, error));
     wt_pool *pool = &navmesh->link_pool;
-    uint32_t slot = wt_array_reserve(navmesh->env, &navmesh->links, wt_pool_span(pool) + 1) ? wt_pool_take(navmesh->env, pool) : WT_NONE;
+    uint32_t slot = wt_array_reserve(navmesh->env, &navmesh->links, wt_pool_span(pool) + 1)
+                        ? wt_pool_take(navmesh->env, pool)
+                        : WT_NONE;
     if (slot == WT_NONE)
         return wt_out_of_memory(error);
     navmesh->links.count = wt_pool_span(pool);
@@ -65,7 +73,8 @@ wits_status wits_navmesh_add_link(wits_navmesh *navmesh, const wits_link_def *de
     return status;
 }
 
-wits_status wits_navmesh_set_link(wits_navmesh *navmesh, wits_link link, const wits_link_def *def, wits_error *error)
+wits_status wits_navmesh_set_link(wits_navmesh *navmesh, wits_link link, const wits_link_def *def,
+                                  wits_error *error)
 {
     uint32_t slot;
     wt_nav_link taken;
@@ -74,7 +83,8 @@ wits_status wits_navmesh_set_link(wits_navmesh *navmesh, wits_link link, const w
     return change_link(navmesh, slot, &taken, error);
 }
 
-wits_status wits_navmesh_move_link(wits_navmesh *navmesh, wits_link link, wits_vec3 from, wits_vec3 to, wits_error *error)
+wits_status wits_navmesh_move_link(wits_navmesh *navmesh, wits_link link, wits_vec3 from, wits_vec3 to,
+                                   wits_error *error)
 {
     uint32_t slot;
     WT_TRY(resolve_link(navmesh, link, &slot, error));
@@ -86,7 +96,8 @@ wits_status wits_navmesh_move_link(wits_navmesh *navmesh, wits_link link, wits_v
     return change_link(navmesh, slot, &moved, error);
 }
 
-wits_status wits_navmesh_enable_link(wits_navmesh *navmesh, wits_link link, wits_bool enabled, wits_error *error)
+wits_status wits_navmesh_enable_link(wits_navmesh *navmesh, wits_link link, wits_bool enabled,
+                                     wits_error *error)
 {
     uint32_t slot;
     WT_TRY(resolve_link(navmesh, link, &slot, error));
@@ -105,7 +116,8 @@ wits_status wits_navmesh_remove_link(wits_navmesh *navmesh, wits_link link, wits
     return WITS_OK;
 }
 
-wits_status wits_navmesh_get_link(const wits_navmesh *navmesh, wits_link link, wits_link_def *def, wits_error *error)
+wits_status wits_navmesh_get_link(const wits_navmesh *navmesh, wits_link link, wits_link_def *def,
+                                  wits_error *error)
 {
     uint32_t slot;
     WT_TRY(resolve_link(navmesh, link, &slot, error));
@@ -125,7 +137,8 @@ wits_status wits_navmesh_link_state(const wits_navmesh *navmesh, wits_link link,
     return WITS_OK;
 }
 
-wits_status wits_navmesh_find_link(const wits_navmesh *navmesh, const char *name, wits_link *link, wits_error *error)
+wits_status wits_navmesh_find_link(const wits_navmesh *navmesh, const char *name, wits_link *link,
+                                   wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     WT_REQUIRE_POINTER(error, name);

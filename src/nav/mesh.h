@@ -162,7 +162,8 @@ wits_status wt_nav_bake(wt_env *env, wits_level *level, const wits_bake_def *def
 /// A blank for wt_nav_archive_static to fill, or null when memory ran out.
 wits_navmesh *wt_nav_blank(wt_env *env);
 
-/// Takes the names and costs of the level's areas, as an update does. Call it before naming a new one in a link.
+/// Takes the names and costs of the level's areas, as an update does. Call it before naming a new one in a
+/// link.
 void wt_nav_take_areas(wits_navmesh *mesh, const wits_level *level);
 
 /// The definition and the baked tiles. Load it into a blank, and then load the dynamic part.

@@ -95,8 +95,8 @@ void wits_navmesh_destroy(wits_navmesh *navmesh)
         wt_free(env, navmesh);
 }
 
-wits_status wits_navmesh_create(const wits_services *services, const wits_bake_def *def, wits_navmesh **navmesh,
-                                wits_error *error)
+wits_status wits_navmesh_create(const wits_services *services, const wits_bake_def *def,
+                                wits_navmesh **navmesh, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     *navmesh = NULL;
@@ -124,7 +124,8 @@ uint64_t wits_navmesh_version(const wits_navmesh *navmesh)
 
 void wt_nav_take_areas(wits_navmesh *mesh, const wits_level *level)
 {
-    size_t names = level->area_count * sizeof *level->area_names, costs = level->area_count * sizeof *level->area_costs;
+    size_t names = level->area_count * sizeof *level->area_names,
+           costs = level->area_count * sizeof *level->area_costs;
     if (level->area_count <= mesh->area_count && memcmp(mesh->area_names, level->area_names, names) == 0 &&
         memcmp(mesh->area_costs, level->area_costs, costs) == 0)
         return;
@@ -134,7 +135,8 @@ void wt_nav_take_areas(wits_navmesh *mesh, const wits_level *level)
     wt_nav_changed(mesh);
 }
 
-wits_status wits_navmesh_find_area(const wits_navmesh *navmesh, const char *name, uint32_t *area, wits_error *error)
+wits_status wits_navmesh_find_area(const wits_navmesh *navmesh, const char *name, uint32_t *area,
+                                   wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     WT_REQUIRE_POINTER(error, name);

@@ -64,14 +64,16 @@ wits_vec3 wt_nav_clamp(const wits_navmesh *mesh, uint32_t poly, wt_vec2 point)
     double least = poly_holds(mesh, poly, x, z) ? 0 : DBL_MAX, best_x = x, best_z = z;
     for (uint32_t e = record->first_edge; least > 0 && e < record->first_edge + record->edge_count; e++) {
         double on_x = x, on_z = z;
-        double squared = move_onto_edge(&mesh->edges.items[e], &mesh->edges.items[wt_next_edge(mesh, e)], &on_x, &on_z);
+        double squared =
+            move_onto_edge(&mesh->edges.items[e], &mesh->edges.items[wt_next_edge(mesh, e)], &on_x, &on_z);
         if (squared < least) {
             least = squared;
             best_x = on_x;
             best_z = on_z;
         }
     }
-    return wt_v3((float)(best_x * mesh->unit), height_in_steps(mesh, poly, best_x, best_z), (float)(best_z * mesh->unit));
+    return wt_v3((float)(best_x * mesh->unit), height_in_steps(mesh, poly, best_x, best_z),
+                 (float)(best_z * mesh->unit));
 }
 
 static bool search_takes(const ground_search *search, uint32_t poly)
@@ -88,7 +90,8 @@ static double gap_to_range(double value, double low, double high)
 
 static double squared_to_box(const ground_search *search, const wt_nav_box *box)
 {
-    double x = gap_to_range(search->x, box->min_x, box->max_x), z = gap_to_range(search->z, box->min_z, box->max_z);
+    double x = gap_to_range(search->x, box->min_x, box->max_x),
+           z = gap_to_range(search->z, box->min_z, box->max_z);
     double y = gap_to_range(search->point.y, box->min_y, box->max_y);
     return (x * x + z * z) * search->mesh->unit * search->mesh->unit + y * y;
 }
@@ -132,7 +135,8 @@ static void search_floors_of_tile(ground_search *search, uint32_t slot)
 static wt_tile_key search_floors(ground_search *search)
 {
     const wits_navmesh *mesh = search->mesh;
-    wt_tile_key key = {wt_floor_int(search->x / mesh->tile_steps), wt_floor_int(search->z / mesh->tile_steps)};
+    wt_tile_key key = {wt_floor_int(search->x / mesh->tile_steps),
+                       wt_floor_int(search->z / mesh->tile_steps)};
     int32_t low_x = key.x - (search->x == (double)key.x * mesh->tile_steps);
     int32_t low_z = key.z - (search->z == (double)key.z * mesh->tile_steps);
     for (int32_t z = key.z; z >= low_z; z--)
@@ -235,11 +239,18 @@ static void search_walls(ground_search *search, wt_tile_key center)
     search_walls_everywhere(search);
 }
 
-static ground_search begin_ground_search(const wits_navmesh *mesh, wits_vec3 point, float range, uint32_t areas)
+static ground_search begin_ground_search(const wits_navmesh *mesh, wits_vec3 point, float range,
+                                         uint32_t areas)
 {
     double reach = range + mesh->unit / 2; // a point that was rounded onto the ground is within any range
-    return (ground_search){.mesh = mesh, .point = point, .x = point.x * mesh->per_metre, .z = point.z * mesh->per_metre,
-                           .areas = areas, .ceiling = FLT_MAX, .squared = reach * reach, .best = {point, WT_NONE},
+    return (ground_search){.mesh = mesh,
+                           .point = point,
+                           .x = point.x * mesh->per_metre,
+                           .z = point.z * mesh->per_metre,
+                           .areas = areas,
+                           .ceiling = FLT_MAX,
+                           .squared = reach * reach,
+                           .best = {point, WT_NONE},
                            .floor_y = FLT_MAX};
 }
 
@@ -278,19 +289,21 @@ bool wt_nav_floor(const wits_navmesh *mesh, const wt_filter *filter, wits_vec3 p
     return find_ground(&search, filter->prefer_below, false, place);
 }
 
-bool wt_nav_nearest_reached(const wits_navmesh *mesh, const wt_nav_scratch *scratch, wits_vec3 point, wt_place *place)
+bool wt_nav_nearest_reached(const wits_navmesh *mesh, const wt_nav_scratch *scratch, wits_vec3 point,
+                            wt_place *place)
 {
     ground_search search = begin_ground_search(mesh, point, FLT_MAX, WITS_ALL_AREAS);
     search.reached = scratch;
     return run_ground_search(&search, true, place);
 }
 
-wits_status wt_nav_locate(const wits_navmesh *mesh, const wt_filter *filter, wits_vec3 point, const char *name,
-                          wt_place *place, wits_error *error)
+wits_status wt_nav_locate(const wits_navmesh *mesh, const wt_filter *filter, wits_vec3 point,
+                          const char *name, wt_place *place, wits_error *error)
 {
     WT_TRY(wt_check_point(point, name, error));
     if (wt_nav_nearest(mesh, point, filter->snap, filter->areas, filter->prefer_below, place))
         return WITS_OK;
-    return wt_fail(error, WITS_NOT_FOUND, "%s (%g, %g, %g) has no ground%s within %g m", name, point.x, point.y, point.z,
-                   mesh->ground_areas & ~filter->areas ? " of an allowed area" : "", filter->snap);
+    return wt_fail(error, WITS_NOT_FOUND, "%s (%g, %g, %g) has no ground%s within %g m", name, point.x,
+                   point.y, point.z, mesh->ground_areas & ~filter->areas ? " of an allowed area" : "",
+                   filter->snap);
 }

@@ -20,7 +20,8 @@ static wits_status take_filter_mask(const wits_filter *given, wt_filter *filter,
     filter->prefer_below = false;
     if (!given)
         return WITS_OK;
-    WT_REQUIRE(error, given->size >= sizeof *given, "filter.size is %u; start from wits_default_filter()", given->size);
+    WT_REQUIRE(error, given->size >= sizeof *given, "filter.size is %u; start from wits_default_filter()",
+               given->size);
     WT_REQUIRE(error, given->snap >= 0, "filter.snap is %g; it must be 0 or more", given->snap);
     filter->areas = given->areas;
     filter->snap = wt_min(given->snap, FLT_MAX);
@@ -28,7 +29,8 @@ static wits_status take_filter_mask(const wits_filter *given, wt_filter *filter,
     return WITS_OK;
 }
 
-wits_status wt_filter_take(const wits_navmesh *mesh, const wits_filter *given, wt_filter *filter, wits_error *error)
+wits_status wt_filter_take(const wits_navmesh *mesh, const wits_filter *given, wt_filter *filter,
+                           wits_error *error)
 {
     WT_TRY(take_filter_mask(given, filter, error));
     memcpy(filter->costs, mesh->area_costs, sizeof filter->costs);
@@ -80,23 +82,26 @@ wits_status wits_navmesh_nearest(const wits_navmesh *navmesh, const wits_filter 
     return WITS_OK;
 }
 
-wits_status wits_navmesh_height(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 point, float *height,
-                                wits_error *error)
+wits_status wits_navmesh_height(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 point,
+                                float *height, wits_error *error)
 {
     nav_query query;
     WT_TRY(begin_nav_query(navmesh, filter, point, "point", height, &query, error));
     // The nearest ground serves for a point that rounding has left a hair beyond a wall.
-    if (wt_flat_distance(query.start.at, point) > navmesh->unit && !wt_nav_floor(navmesh, &query.filter, point, &query.start))
-        return wt_fail(error, WITS_NOT_FOUND, "point (%g, %g, %g) has no ground within %g m straight above or below",
-                       point.x, point.y, point.z, query.filter.snap);
+    if (wt_flat_distance(query.start.at, point) > navmesh->unit &&
+        !wt_nav_floor(navmesh, &query.filter, point, &query.start))
+        return wt_fail(error, WITS_NOT_FOUND,
+                       "point (%g, %g, %g) has no ground within %g m straight above or below", point.x,
+                       point.y, point.z, query.filter.snap);
     *height = query.start.at.y;
     return WITS_OK;
 }
 
-typedef bool nav_mover(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t areas, wt_nav_move *move);
+typedef bool nav_mover(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t areas,
+                       wt_nav_move *move);
 
-static wits_status answer_move(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 from, wits_vec3 to,
-                               nav_mover *mover, wits_spot *spot, wits_error *error)
+static wits_status answer_move(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 from,
+                               wits_vec3 to, nav_mover *mover, wits_spot *spot, wits_error *error)
 {
     nav_query query;
     wt_nav_move move;
@@ -107,14 +112,14 @@ static wits_status answer_move(const wits_navmesh *navmesh, const wits_filter *f
     return WITS_OK;
 }
 
-wits_status wits_navmesh_walk(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 from, wits_vec3 to,
-                              wits_spot *spot, wits_error *error)
+wits_status wits_navmesh_walk(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 from,
+                              wits_vec3 to, wits_spot *spot, wits_error *error)
 {
     return answer_move(navmesh, filter, from, to, wt_nav_walk, spot, error);
 }
 
-wits_status wits_navmesh_slide(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 from, wits_vec3 to,
-                               wits_spot *spot, wits_error *error)
+wits_status wits_navmesh_slide(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 from,
+                               wits_vec3 to, wits_spot *spot, wits_error *error)
 {
     return answer_move(navmesh, filter, from, to, wt_nav_slide, spot, error);
 }
@@ -146,13 +151,14 @@ wits_status wits_navmesh_nearest_edge(const wits_navmesh *navmesh, const wits_fi
 
 static wits_status check_query_radius(float radius, wits_error *error)
 {
-    WT_REQUIRE(error, radius >= 0 && radius <= WT_MAX_COORDINATE, "radius is %g; it must be from 0 to %.0f", radius,
-               WT_MAX_COORDINATE);
+    WT_REQUIRE(error, radius >= 0 && radius <= WT_MAX_COORDINATE, "radius is %g; it must be from 0 to %.0f",
+               radius, WT_MAX_COORDINATE);
     return WITS_OK;
 }
 
-wits_status wits_navmesh_walls(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 point, float radius,
-                               wits_wall *walls, uint32_t capacity, uint32_t *count, wits_error *error)
+wits_status wits_navmesh_walls(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 point,
+                               float radius, wits_wall *walls, uint32_t capacity, uint32_t *count,
+                               wits_error *error)
 {
     nav_query query;
     WT_TRY(check_query_radius(radius, error));
@@ -165,8 +171,8 @@ wits_status wits_navmesh_walls(const wits_navmesh *navmesh, const wits_filter *f
     return end_nav_scratch(&scratch, error);
 }
 
-wits_status wits_navmesh_random_point(const wits_navmesh *navmesh, const wits_filter *filter, wits_random *random,
-                                      wits_spot *spot, wits_error *error)
+wits_status wits_navmesh_random_point(const wits_navmesh *navmesh, const wits_filter *filter,
+                                      wits_random *random, wits_spot *spot, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     WT_REQUIRE_POINTER(error, random);
@@ -194,8 +200,8 @@ wits_status wits_navmesh_random_near(const wits_navmesh *navmesh, const wits_fil
 }
 
 // As for a path, an end on ground outside the mask stays there.
-wits_status wits_navmesh_reachable(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 from, wits_vec3 to,
-                                   wits_bool *reachable, wits_error *error)
+wits_status wits_navmesh_reachable(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 from,
+                                   wits_vec3 to, wits_bool *reachable, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     WT_REQUIRE_POINTER(error, reachable);

@@ -5,8 +5,10 @@
 
 static const wits_field rebake_fields[] = {
     WT_BOOL(wits_rebake_def, automatic, 1, "Whether updates rebake the tiles whose geometry has changed."),
-    WT_FLOAT(wits_rebake_def, delay, 0.5, 0, 1e6, "s", "How long a tile's geometry must be left alone first."),
-    WT_UINT(wits_rebake_def, tiles_per_update, 4, 0, 1e9, "", "The most tiles that one update bakes. 0: all that are due."),
+    WT_FLOAT(wits_rebake_def, delay, 0.5, 0, 1e6, "s",
+             "How long a tile's geometry must be left alone first."),
+    WT_UINT(wits_rebake_def, tiles_per_update, 4, 0, 1e9, "",
+            "The most tiles that one update bakes. 0: all that are due."),
     WT_BOOL(wits_rebake_def, new_tiles, 1, "Whether rebakes also add tiles that were never loaded."),
 };
 WT_TABLE(rebake, "When a navmesh follows changes to its level's geometry.");
@@ -28,7 +30,8 @@ bool wt_nav_catch_up(wits_navmesh *mesh, const wits_level *level)
            wt_level_watch_catch_up(mesh->env, &mesh->store->seen[1], level, watched_parts[1]);
 }
 
-wits_status wt_nav_install(wits_navmesh *mesh, wits_level *level, wt_tile *tiles, uint32_t count, wits_error *error)
+wits_status wt_nav_install(wits_navmesh *mesh, wits_level *level, wt_tile *tiles, uint32_t count,
+                           wits_error *error)
 {
     wt_nav_baked *baked = WT_NEW(mesh->env, wt_nav_baked, count);
     if (!baked)
@@ -83,7 +86,8 @@ static bool add_changed_mark(wits_navmesh *mesh, level_changes *changes, wt_leve
         return true;
     wits_bounds box = wt_bounds_widen(mark.bounds, wt_leap_reach(mesh));
     changes->all = wt_bounds_union(changes->all, box);
-    return wt_array_push(mesh->env, &changes->boxes, wt_bounds_widen(box, (float)wt_bake_reach(&mesh->store->plan)));
+    return wt_array_push(mesh->env, &changes->boxes,
+                         wt_bounds_widen(box, (float)wt_bake_reach(&mesh->store->plan)));
 }
 
 static bool gather_level_changes(wits_navmesh *mesh, const wits_level *level, level_changes *changes)
@@ -142,8 +146,8 @@ static bool wait_if_changed(wits_navmesh *mesh, const level_changes *changes, wt
 }
 
 // The baker finds the tiles that may have ground now. Those that had some are the navmesh's own.
-static wits_status queue_changed_tiles(wits_navmesh *mesh, const wits_level *level, const level_changes *changes,
-                                       wits_error *error)
+static wits_status queue_changed_tiles(wits_navmesh *mesh, const wits_level *level,
+                                       const level_changes *changes, wits_error *error)
 {
     const wt_bake_plan *plan = &mesh->store->plan;
     wt_tile_keys keys = {0};
@@ -157,7 +161,8 @@ static wits_status queue_changed_tiles(wits_navmesh *mesh, const wits_level *lev
     }
     wt_array_free(mesh->env, &keys);
     WT_TRY(status);
-    for (wt_tile_walk walk = wt_tiles_in(mesh, wt_bounds_widen(changes->all, (float)wt_bake_reach(plan))); wt_next_tile(&walk);)
+    for (wt_tile_walk walk = wt_tiles_in(mesh, wt_bounds_widen(changes->all, (float)wt_bake_reach(plan)));
+         wt_next_tile(&walk);)
         room = room && wait_if_changed(mesh, changes, wt_source(mesh, walk.slot)->baked.tile.key);
     return room && wt_nav_catch_up(mesh, level) ? WITS_OK : wt_out_of_memory(error);
 }
@@ -187,8 +192,9 @@ wits_status wt_nav_notice_changes(wits_navmesh *mesh, const wits_level *level, w
         !wt_level_changed(level, watched_parts[1], &store->seen[1]))
         return WITS_OK;
     level_changes changes = {.all = wt_no_bounds()};
-    wits_status status = gather_level_changes(mesh, level, &changes) ? queue_changed_tiles(mesh, level, &changes, error)
-                                                                     : wt_out_of_memory(error);
+    wits_status status = gather_level_changes(mesh, level, &changes)
+                             ? queue_changed_tiles(mesh, level, &changes, error)
+                             : wt_out_of_memory(error);
     wt_array_free(mesh->env, &changes.boxes);
     return status;
 }
@@ -205,7 +211,8 @@ void wt_nav_stop_waiting(wits_navmesh *mesh, wt_tile_key key)
 }
 
 // Bakes up to `most` of the tiles that have no more than `left` seconds to wait.
-static wits_status rebake_due_tiles(wits_navmesh *mesh, wits_level *level, float left, uint32_t most, wits_error *error)
+static wits_status rebake_due_tiles(wits_navmesh *mesh, wits_level *level, float left, uint32_t most,
+                                    wits_error *error)
 {
     wt_nav_store *store = mesh->store;
     wt_tile_keys due = {0};
@@ -223,7 +230,8 @@ static wits_status rebake_due_tiles(wits_navmesh *mesh, wits_level *level, float
 }
 
 // Holes come first, so that a level which cannot be baked still has its doors.
-static wits_status follow_level(wits_navmesh *mesh, wits_level *level, float dt, bool at_once, wits_error *error)
+static wits_status follow_level(wits_navmesh *mesh, wits_level *level, float dt, bool at_once,
+                                wits_error *error)
 {
     wt_nav_store *store = mesh->store;
     wt_nav_take_areas(mesh, level);
@@ -240,7 +248,8 @@ static wits_status follow_level(wits_navmesh *mesh, wits_level *level, float dt,
     return store->rebake.automatic ? rebake_due_tiles(mesh, level, rounding, most, error) : WITS_OK;
 }
 
-static wits_status update_navmesh(wits_navmesh *navmesh, wits_level *level, float dt, bool at_once, wits_error *error)
+static wits_status update_navmesh(wits_navmesh *navmesh, wits_level *level, float dt, bool at_once,
+                                  wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     WT_REQUIRE_POINTER(error, level);

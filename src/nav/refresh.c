@@ -87,7 +87,8 @@ static bool reserve_for_stages(wits_navmesh *mesh)
     for (wt_nav_space space = 0; space < WT_NAV_SPACES; space++)
         if (!wt_nav_reserve(mesh, space, needs[space]))
             return false;
-    return wt_array_reserve(mesh->env, &mesh->arcs, mesh->borders.count + needs[WT_NAV_BORDERS] + mesh->way_count);
+    return wt_array_reserve(mesh->env, &mesh->arcs,
+                            mesh->borders.count + needs[WT_NAV_BORDERS] + mesh->way_count);
 }
 
 static void adopt_stage(wits_navmesh *mesh, uint32_t slot)

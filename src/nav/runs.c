@@ -14,7 +14,8 @@ typedef struct run_array {
     size_t item_size;
 } run_array;
 
-#define RUN_ARRAY(array) ((run_array){&(array).items, &(array).count, &(array).capacity, sizeof *(array).items})
+#define RUN_ARRAY(array)                                                                                     \
+    ((run_array){&(array).items, &(array).count, &(array).capacity, sizeof *(array).items})
 
 static run_array array_of_space(wits_navmesh *mesh, wt_nav_space space)
 {
@@ -43,7 +44,8 @@ static char *run_item(run_array array, uint32_t index)
 
 static bool reserve_run_array(wt_env *env, run_array array, uint64_t wanted)
 {
-    return wanted <= *array.capacity || wt_array_grow(env, array.items, array.capacity, wanted, array.item_size);
+    return wanted <= *array.capacity ||
+           wt_array_grow(env, array.items, array.capacity, wanted, array.item_size);
 }
 
 bool wt_nav_reserve(wits_navmesh *mesh, wt_nav_space space, uint64_t extra)
@@ -60,7 +62,8 @@ static void blank_run(wits_navmesh *mesh, wt_nav_space space, wt_run run)
     for (uint32_t i = run.first; space == WT_NAV_WAYS && i < run.first + run.count; i++)
         mesh->ways.items[i].from_poly = WT_NONE;
     for (uint32_t i = run.first; space == WT_NAV_EDGES && i < run.first + run.count; i++)
-        mesh->edges.items[i] = (wt_nav_edge){.twin = WT_NONE, .across = WT_NONE, .poly = WT_NONE, .vertex = i};
+        mesh->edges.items[i] =
+            (wt_nav_edge){.twin = WT_NONE, .across = WT_NONE, .poly = WT_NONE, .vertex = i};
 }
 
 static void remove_gap(wt_runs *gaps, uint32_t index)
@@ -276,7 +279,8 @@ bool wt_nav_renumber(wits_navmesh *mesh, const wt_run *wanted)
 {
     wt_arena *arena = &mesh->store->cut_arena;
     wt_arena_reset(arena);
-    renumbering job = {.mesh = mesh, .wanted = wanted, .near_move = WT_TAKE_ZEROED(arena, uint8_t, mesh->tiles.count)};
+    renumbering job = {
+        .mesh = mesh, .wanted = wanted, .near_move = WT_TAKE_ZEROED(arena, uint8_t, mesh->tiles.count)};
     if (!job.near_move)
         return false;
     size_t bytes = find_moves(&job);
@@ -312,14 +316,16 @@ static bool mostly_gaps(wits_navmesh *mesh, wt_nav_space space)
 
 void wt_nav_tidy_runs(wits_navmesh *mesh)
 {
-    if (!mostly_gaps(mesh, WT_NAV_POLYS) && !mostly_gaps(mesh, WT_NAV_EDGES) && !mostly_gaps(mesh, WT_NAV_WAYS))
+    if (!mostly_gaps(mesh, WT_NAV_POLYS) && !mostly_gaps(mesh, WT_NAV_EDGES) &&
+        !mostly_gaps(mesh, WT_NAV_WAYS))
         return;
     wt_run *packed = WT_TAKE(&mesh->store->arena, wt_run, (size_t)mesh->tiles.count * WT_NAV_NUMBERED);
     if (!packed)
         return;
     uint32_t next[WT_NAV_NUMBERED] = {0};
     for (uint32_t i = 0; i < mesh->tiles.count * WT_NAV_NUMBERED; i++) {
-        uint32_t space = i % WT_NAV_NUMBERED, count = mesh->tiles.items[i / WT_NAV_NUMBERED].runs[space].count;
+        uint32_t space = i % WT_NAV_NUMBERED,
+                 count = mesh->tiles.items[i / WT_NAV_NUMBERED].runs[space].count;
         packed[i] = (wt_run){count ? next[space] : 0, count};
         next[space] += count;
     }

@@ -14,19 +14,21 @@ void wt_nav_baked_archive(wt_archive *archive, const wits_navmesh *mesh, wt_nav_
     wt_archive_bool(archive, &baked->unloaded);
     wt_tile_archive(archive, mesh->env, wt_nav_lattice(mesh), &baked->tile);
     wt_archive_array(archive, mesh->env, &baked->leaps, sizeof(wt_leap));
-    wt_archive_check(archive, !baked->unloaded || baked->tile.polygons.count == 0, "an unloaded tile has ground");
+    wt_archive_check(archive, !baked->unloaded || baked->tile.polygons.count == 0,
+                     "an unloaded tile has ground");
     wits_bounds square = wt_nav_square(mesh, baked->tile.key);
     for (uint32_t i = 0; i < baked->leaps.count; i++) {
         wt_leap *leap = &baked->leaps.items[i];
         wt_archive_vec3(archive, &leap->from);
         wt_archive_vec3(archive, &leap->to);
         wt_archive_int(archive, &leap->kind);
-        wt_archive_check(archive,
-                         (leap->kind == WITS_LINK_DROP || leap->kind == WITS_LINK_JUMP) &&
-                             point_is_in_range(leap->from, 2 * WT_MAX_COORDINATE) &&
-                             point_is_in_range(leap->to, 2 * WT_MAX_COORDINATE) &&
-                             wt_bounds_touch(square, wt_bounds_widen((wits_bounds){leap->from, leap->from}, 0.25f)),
-                         "a generated link");
+        wt_archive_check(
+            archive,
+            (leap->kind == WITS_LINK_DROP || leap->kind == WITS_LINK_JUMP) &&
+                point_is_in_range(leap->from, 2 * WT_MAX_COORDINATE) &&
+                point_is_in_range(leap->to, 2 * WT_MAX_COORDINATE) &&
+                wt_bounds_touch(square, wt_bounds_widen((wits_bounds){leap->from, leap->from}, 0.25f)),
+            "a generated link");
     }
     // A navmesh that makes no leaps never looks for their ways, so it cannot take those of another's tile.
     for (uint32_t i = baked->leaps.count; wt_loading(archive) && i-- > 0;)
@@ -40,7 +42,8 @@ static void load_baked_tile(wt_archive *archive, wits_navmesh *mesh)
     wt_nav_baked baked = {0};
     uint32_t slot = 0, next = mesh->tiles.count;
     wt_nav_baked_archive(archive, mesh, &baked);
-    if (wt_archive_check(archive, wt_nav_check_key(mesh, baked.tile.key, NULL) == WITS_OK, "a tile is too far away") &&
+    if (wt_archive_check(archive, wt_nav_check_key(mesh, baked.tile.key, NULL) == WITS_OK,
+                         "a tile is too far away") &&
         wt_archive_allocated(archive, wt_nav_add_tile(mesh, baked.tile.key, &slot, NULL) == WITS_OK) &&
         wt_archive_check(archive, slot == next, "a tile is there twice")) {
         wt_nav_summarize(mesh, &baked);
@@ -90,7 +93,8 @@ static void archive_nav_areas(wt_archive *archive, wits_navmesh *mesh)
             wt_archive_text(archive, name.text, sizeof name.text);
             wt_archive_float(archive, &cost);
         }
-        if (wt_loading(archive) && wt_archive_check(archive, wt_area_cost_valid(cost), "the cost of an area")) {
+        if (wt_loading(archive) &&
+            wt_archive_check(archive, wt_area_cost_valid(cost), "the cost of an area")) {
             mesh->area_count = count;
             mesh->area_names[area] = name;
             mesh->area_costs[area] = cost;
@@ -105,10 +109,12 @@ static void archive_hole_shape(wt_archive *archive, wt_shape *shape)
     for (uint32_t axis = 0; axis < 3; axis++) {
         wt_archive_vec3(archive, &shape->axes[axis]);
         wt_archive_float(archive, &shape->half[axis]);
-        sound &= point_is_in_range(shape->axes[axis], 1.01f) && shape->half[axis] >= 0 && shape->half[axis] <= WT_MAX_COORDINATE;
+        sound &= point_is_in_range(shape->axes[axis], 1.01f) && shape->half[axis] >= 0 &&
+                 shape->half[axis] <= WT_MAX_COORDINATE;
     }
     wt_archive_float(archive, &shape->radius);
-    wt_archive_check(archive, sound && shape->radius >= 0 && shape->radius <= WT_MAX_COORDINATE, "the shape of a hole");
+    wt_archive_check(archive, sound && shape->radius >= 0 && shape->radius <= WT_MAX_COORDINATE,
+                     "the shape of a hole");
 }
 
 static void archive_nav_holes(wt_archive *archive, wits_navmesh *mesh)
@@ -124,17 +130,20 @@ static void archive_nav_holes(wt_archive *archive, wits_navmesh *mesh)
         wt_nav_hole hole = slot < count ? store->holes.items[slot] : (wt_nav_hole){0};
         if (slot < count)
             wt_archive_int(archive, &hole.stamp);
-        if (hole.stamp)
+        if (hole.stamp) {
+            wt_archive_int(archive, &hole.owner);
             archive_hole_shape(archive, &hole.shape);
-        if (wt_loading(archive) && wt_archive_ok(archive) && hole.stamp != store->holes.items[slot].stamp)
-            wt_nav_set_hole(mesh, slot, hole.stamp, &hole.shape);
+        }
+        if (wt_loading(archive) && wt_archive_ok(archive))
+            wt_nav_set_hole(mesh, slot, &hole);
     }
 }
 
 static void archive_link_list(wt_archive *archive, wt_env *env, wt_pool *pool, wt_nav_links *links)
 {
     wt_pool_archive(archive, env, pool);
-    if (wt_loading(archive) && !wt_archive_allocated(archive, wt_array_resize(env, links, wt_pool_span(pool))))
+    if (wt_loading(archive) &&
+        !wt_archive_allocated(archive, wt_array_resize(env, links, wt_pool_span(pool))))
         return;
     if (links->count > 0)
         wt_archive_defs(archive, &wt_link_table, &links->items->def, links->count, sizeof *links->items);
@@ -151,9 +160,9 @@ static const wt_nav_link *link_in_use(const wt_pool *pool, const wt_nav_links *l
 
 static bool same_ways(const wt_nav_link *a, const wt_nav_link *b)
 {
-    return a->area == b->area && wt_distance3(a->def.from, b->def.from) == 0 && wt_distance3(a->def.to, b->def.to) == 0 &&
-           a->def.width == b->def.width && a->def.snap == b->def.snap && a->def.two_way == b->def.two_way &&
-           a->def.cost == b->def.cost;
+    return a->area == b->area && wt_distance3(a->def.from, b->def.from) == 0 &&
+           wt_distance3(a->def.to, b->def.to) == 0 && a->def.width == b->def.width &&
+           a->def.snap == b->def.snap && a->def.two_way == b->def.two_way && a->def.cost == b->def.cost;
 }
 
 // They are loaded aside and swapped in whole. The spare lists keep their memory for the next rollback.
@@ -191,8 +200,10 @@ static void archive_rebakes(wt_archive *archive, wits_navmesh *mesh)
         wt_archive_int(archive, &wait->key.x);
         wt_archive_int(archive, &wait->key.z);
         wt_archive_float(archive, &wait->left);
-        bool in_order = i == 0 || wait[-1].key.z < wait->key.z || (wait[-1].key.z == wait->key.z && wait[-1].key.x < wait->key.x);
-        wt_archive_check(archive, in_order && wt_nav_check_key(mesh, wait->key, NULL) == WITS_OK, "a tile that waits for a rebake");
+        bool in_order = i == 0 || wait[-1].key.z < wait->key.z ||
+                        (wait[-1].key.z == wait->key.z && wait[-1].key.x < wait->key.x);
+        wt_archive_check(archive, in_order && wt_nav_check_key(mesh, wait->key, NULL) == WITS_OK,
+                         "a tile that waits for a rebake");
     }
     if (wt_loading(archive) && !wt_archive_ok(archive))
         store->waiting.count = 0;
@@ -211,7 +222,8 @@ static void archive_numbering(wt_archive *archive, wits_navmesh *mesh)
     wt_archive_int(archive, &mesh->version);
     for (uint32_t slot = 0; slot < count; slot++) {
         wt_nav_tile *tile = &mesh->tiles.items[slot];
-        wt_archive_bytes(archive, runs ? runs + (size_t)slot * WT_NAV_NUMBERED : tile->runs, WT_NAV_NUMBERED * sizeof *runs);
+        wt_archive_bytes(archive, runs ? runs + (size_t)slot * WT_NAV_NUMBERED : tile->runs,
+                         WT_NAV_NUMBERED * sizeof *runs);
         wt_archive_int(archive, &tile->shaped);
         wt_archive_int(archive, &tile->touched);
     }
@@ -232,14 +244,15 @@ void wt_nav_archive_dynamic(wt_archive *archive, wits_navmesh *mesh)
         archive_link_list(archive, mesh->env, &mesh->link_pool, &mesh->links);
     archive_rebakes(archive, mesh);
     if (wt_loading(archive)) {
-        mesh->epoch++;
+        mesh->epoch += (uint64_t)1 << 32; // by more than the version, so that searches can tell a load
         wt_archive_allocated(archive, wt_nav_refresh(mesh, NULL) == WITS_OK);
     }
     archive_numbering(archive, mesh);
     wt_chunk_end(archive, chunk);
 }
 
-wits_status wits_navmesh_save(const wits_navmesh *navmesh, void *buffer, uint64_t capacity, uint64_t *size, wits_error *error)
+wits_status wits_navmesh_save(const wits_navmesh *navmesh, void *buffer, uint64_t capacity, uint64_t *size,
+                              wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     wt_archive archive = wt_save_begin("NAVM", buffer, capacity, error);
@@ -248,8 +261,8 @@ wits_status wits_navmesh_save(const wits_navmesh *navmesh, void *buffer, uint64_
     return wt_save_end(&archive, size);
 }
 
-wits_status wits_navmesh_load(const wits_services *services, const void *buffer, uint64_t size, wits_navmesh **navmesh,
-                              wits_error *error)
+wits_status wits_navmesh_load(const wits_services *services, const void *buffer, uint64_t size,
+                              wits_navmesh **navmesh, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     *navmesh = NULL;

@@ -8,8 +8,8 @@ typedef struct seam_side {
     uint32_t count;
 } seam_side;
 
-wt_seam_edge wt_seam_edge_of(const wt_tile *tile, const wt_tile_corner *corners, const wt_tile_polygon *polygon,
-                             uint32_t corner)
+wt_seam_edge wt_seam_edge_of(const wt_tile *tile, const wt_tile_corner *corners,
+                             const wt_tile_polygon *polygon, uint32_t corner)
 {
     wt_point from = corners[corner].at, to = corners[wt_corner_after(polygon, corner)].at;
     uint32_t side = corners[corner].neighbor - WT_EDGE_SEAM;
@@ -63,7 +63,8 @@ static bool gather_seam_side(wits_navmesh *mesh, uint32_t slot, uint32_t side, s
         const wt_tile_polygon *polygon = &cut->polygons.items[p];
         for (uint32_t c = polygon->first; c < polygon->first + polygon->count; c++)
             if (cut->corners.items[c].neighbor == WT_EDGE_SEAM + side)
-                found->edges[found->count++] = wt_seam_edge_of(&source->baked.tile, cut->corners.items, polygon, c);
+                found->edges[found->count++] =
+                    wt_seam_edge_of(&source->baked.tile, cut->corners.items, polygon, c);
     }
     wt_sort(found->edges, found->count, sizeof *found->edges, seam_edge_before, NULL);
     return true;
@@ -92,14 +93,16 @@ static void insert_join(wt_nav_joins *joins, wt_nav_join join)
 static bool find_joins(wits_navmesh *mesh, const seam_side sides[2], wt_nav_joins *joins)
 {
     // Each join ends where one of its edges does, and no two end the same edge.
-    *joins = (wt_nav_joins){.items = WT_TAKE(&mesh->store->arena, wt_nav_join, sides[0].count + sides[1].count)};
+    *joins =
+        (wt_nav_joins){.items = WT_TAKE(&mesh->store->arena, wt_nav_join, sides[0].count + sides[1].count)};
     if (!joins->items)
         return false;
     for (uint32_t i = 0; i < sides[0].count; i++) {
         const wt_seam_edge *a = &sides[0].edges[i];
         for (uint32_t j = 0; j < sides[1].count && sides[1].edges[j].low < a->high; j++) {
             const wt_seam_edge *b = &sides[1].edges[j];
-            wt_nav_join join = {wt_max_int(a->low, b->low), wt_min_int(a->high, b->high), {a->corner, b->corner}, {0}};
+            wt_nav_join join = {
+                wt_max_int(a->low, b->low), wt_min_int(a->high, b->high), {a->corner, b->corner}, {0}};
             if (wt_seam_edges_meet(mesh, a, b) && !stretch_is_taken(joins, &join))
                 insert_join(joins, join);
         }
@@ -134,7 +137,8 @@ bool wt_nav_stage_seam(wits_navmesh *mesh, uint32_t slot, uint32_t side)
     seam_side sides[2];
     wt_arena_reset(&mesh->store->cut_arena);
     if (!gather_seam_side(mesh, ends[0], 2 * axis + 1, &sides[0]) ||
-        !gather_seam_side(mesh, ends[1], 2 * axis, &sides[1]) || !find_joins(mesh, sides, &keeper->joins[axis]))
+        !gather_seam_side(mesh, ends[1], 2 * axis, &sides[1]) ||
+        !find_joins(mesh, sides, &keeper->joins[axis]))
         return false;
     keeper->rejoined[axis] = true;
     for (uint32_t end = 0; end < 2; end++) {

@@ -20,11 +20,13 @@ static uint8_t *verdicts_of(wits_navmesh *mesh, uint32_t slot)
 {
     wt_nav_stage *stage = wt_nav_involve(mesh, slot);
     if (!stage->verdicts)
-        stage->verdicts = WT_TAKE_ZEROED(&mesh->store->arena, uint8_t, wt_source(mesh, slot)->baked.tile.polygons.count);
+        stage->verdicts =
+            WT_TAKE_ZEROED(&mesh->store->arena, uint8_t, wt_source(mesh, slot)->baked.tile.polygons.count);
     return stage->verdicts;
 }
 
-static double baked_polygon_area(const wits_navmesh *mesh, const wt_tile *tile, const wt_tile_polygon *polygon)
+static double baked_polygon_area(const wits_navmesh *mesh, const wt_tile *tile,
+                                 const wt_tile_polygon *polygon)
 {
     const wt_tile_corner *corners = tile->corners.items + polygon->first;
     int64_t twice = 0;
@@ -86,7 +88,8 @@ static void flood_neighbors(island_flood *flood, uint64_t member)
 
 static bool judge_island(wits_navmesh *mesh, uint32_t slot, uint32_t polygon)
 {
-    island_flood flood = {mesh, &mesh->store->keys, mesh->store->plan.ready_made ? 0 : mesh->def.min_island_area, false};
+    island_flood flood = {mesh, &mesh->store->keys,
+                          mesh->store->plan.ready_made ? 0 : mesh->def.min_island_area, false};
     flood.members->count = 0;
     flood_polygon(&flood, slot, polygon);
     for (uint32_t i = 0; i < flood.members->count && flood.missing > 0 && !flood.failed; i++)

@@ -80,6 +80,7 @@ typedef struct wt_nav_source {
 
 typedef struct wt_nav_hole {
     uint64_t stamp; // the level's; 0 in an empty slot
+    wits_obstacle owner;
     wits_bounds bounds;
     wt_shape shape;
 } wt_nav_hole;
@@ -110,9 +111,9 @@ typedef struct wt_nav_store {
     wt_indices involved;         // tiles whose stage is in use
 
     bool zones_stale, arcs_stale;
-    wt_arena arena;      // lasts a refresh
-    wt_arena cut_arena;  // lasts the cutting of a tile
-    wt_keys keys;        // scratch
+    wt_arena arena;     // lasts a refresh
+    wt_arena cut_arena; // lasts the cutting of a tile
+    wt_keys keys;       // scratch
     WT_ARRAY(wt_nav_way) new_ways;
     wt_pool spare_pool; // this and the next are where a load puts links first
     wt_nav_links spare_links;
@@ -237,13 +238,14 @@ typedef struct wt_hole_ring {
     float bottom, top; // it takes ground between these heights
 } wt_hole_ring;
 
-void wt_hole_ring_make(const wits_navmesh *mesh, const wt_nav_hole *hole, wt_tile_key key, wt_hole_ring *ring);
+void wt_hole_ring_make(const wits_navmesh *mesh, const wt_nav_hole *hole, wt_tile_key key,
+                       wt_hole_ring *ring);
 /// Whether it takes anything from a baked polygon.
 bool wt_hole_bites(const wt_hole_ring *ring, const wt_tile *tile, wt_lattice lattice, uint32_t polygon);
 /// The outline in the world, in metres. Returns how many points it has.
 uint32_t wt_hole_outline(const wits_navmesh *mesh, const wt_shape *shape, double (*points)[2]);
-/// Sets a slot below `holes.count`, and marks the tiles that it alters. A stamp of 0 empties it.
-void wt_nav_set_hole(wits_navmesh *mesh, uint32_t slot, uint64_t stamp, const wt_shape *shape);
+/// Sets a slot below `holes.count`, and marks the tiles that it alters. It works out the bounds itself.
+void wt_nav_set_hole(wits_navmesh *mesh, uint32_t slot, const wt_nav_hole *given);
 /// Makes the slots at least that many. False when memory ran out.
 bool wt_nav_reserve_holes(wits_navmesh *mesh, uint32_t count);
 bool wt_nav_take_holes(wits_navmesh *mesh, const wits_level *level);
@@ -268,8 +270,8 @@ typedef struct wt_seam_edge {
     int32_t low, high;
 } wt_seam_edge;
 
-wt_seam_edge wt_seam_edge_of(const wt_tile *tile, const wt_tile_corner *corners, const wt_tile_polygon *polygon,
-                             uint32_t corner);
+wt_seam_edge wt_seam_edge_of(const wt_tile *tile, const wt_tile_corner *corners,
+                             const wt_tile_polygon *polygon, uint32_t corner);
 /// Pieces of ground whose heights differ by no more than this where they meet are one.
 float wt_nav_join_height(const wits_navmesh *mesh);
 /// Whether one can cross from an edge to one of the next tile.
@@ -322,8 +324,8 @@ void wt_nav_strip_ways(wits_navmesh *mesh);
 float wt_leap_reach(const wits_navmesh *mesh);
 /// How far an end of a leap may lie from the ground.
 float wt_leap_snap(const wits_navmesh *mesh);
-wits_status wt_nav_find_leaps(const wits_navmesh *mesh, wits_level *level, wt_nav_baked *tiles, uint32_t count,
-                              wits_error *error);
+wits_status wt_nav_find_leaps(const wits_navmesh *mesh, wits_level *level, wt_nav_baked *tiles,
+                              uint32_t count, wits_error *error);
 
 // rebake.c
 
@@ -333,7 +335,8 @@ wits_status wt_nav_install(wits_navmesh *mesh, wits_level *level, wt_tile *tiles
                            wits_error *error);
 /// Takes the level's objects and volumes as those that the tiles were baked from.
 bool wt_nav_catch_up(wits_navmesh *mesh, const wits_level *level);
-wits_status wt_nav_bake_keys(wits_navmesh *mesh, wits_level *level, const wt_tile_key *keys, uint32_t count, wits_error *error);
+wits_status wt_nav_bake_keys(wits_navmesh *mesh, wits_level *level, const wt_tile_key *keys, uint32_t count,
+                             wits_error *error);
 /// Puts the tiles that the level's changes may have altered on the waiting list.
 wits_status wt_nav_notice_changes(wits_navmesh *mesh, const wits_level *level, wits_error *error);
 void wt_nav_stop_waiting(wits_navmesh *mesh, wt_tile_key key);

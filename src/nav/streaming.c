@@ -32,7 +32,8 @@ typedef struct tile_kinship {
 static void archive_loose_tile(wt_archive *archive, const wits_navmesh *mesh, wt_nav_baked *baked)
 {
     const wits_bake_def *def = &mesh->def;
-    tile_kinship own = {mesh->unit, mesh->tile_steps, mesh->store->plan.cells, def->radius, def->height, def->slope, def->step};
+    tile_kinship own = {mesh->unit, mesh->tile_steps, mesh->store->plan.cells, def->radius, def->height,
+                        def->slope, def->step};
     tile_kinship its = own;
     uint64_t chunk = wt_chunk_begin(archive, "TILE");
     wt_archive_double(archive, &its.unit);
@@ -43,18 +44,20 @@ static void archive_loose_tile(wt_archive *archive, const wits_navmesh *mesh, wt
     wt_archive_float(archive, &its.slope);
     wt_archive_float(archive, &its.step);
     bool same_grid = its.unit == own.unit && its.span == own.span && its.cells == own.cells;
-    bool same_agent = its.radius == own.radius && its.height == own.height && its.slope == own.slope && its.step == own.step;
+    bool same_agent = its.radius == own.radius && its.height == own.height && its.slope == own.slope &&
+                      its.step == own.step;
     if (wt_archive_ok(archive) && !(same_grid && same_agent)) {
-        archive->status = wt_fail(archive->error, WITS_BAD_DATA, "the tile was baked with another %s than this navmesh",
-                                  same_agent ? "cell or tile size" : "radius, height, slope or step");
+        archive->status =
+            wt_fail(archive->error, WITS_BAD_DATA, "the tile was baked with another %s than this navmesh",
+                    same_agent ? "cell or tile size" : "radius, height, slope or step");
         return;
     }
     wt_nav_baked_archive(archive, mesh, baked);
     wt_chunk_end(archive, chunk);
 }
 
-wits_status wits_navmesh_save_tile(const wits_navmesh *navmesh, wits_tile tile, void *buffer, uint64_t capacity,
-                                   uint64_t *size, wits_error *error)
+wits_status wits_navmesh_save_tile(const wits_navmesh *navmesh, wits_tile tile, void *buffer,
+                                   uint64_t capacity, uint64_t *size, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     uint32_t slot = wt_nav_find_tile(navmesh, tile.x, tile.z);
@@ -65,7 +68,8 @@ wits_status wits_navmesh_save_tile(const wits_navmesh *navmesh, wits_tile tile, 
     return wt_save_end(&archive, size);
 }
 
-wits_status wits_navmesh_load_tile(wits_navmesh *navmesh, const void *buffer, uint64_t size, wits_error *error)
+wits_status wits_navmesh_load_tile(wits_navmesh *navmesh, const void *buffer, uint64_t size,
+                                   wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     wt_archive archive = wt_load_begin("TILE", buffer, size, error);
@@ -76,7 +80,8 @@ wits_status wits_navmesh_load_tile(wits_navmesh *navmesh, const void *buffer, ui
     return status;
 }
 
-wits_status wits_navmesh_bake_tile(wits_navmesh *navmesh, wits_level *level, wits_tile tile, wits_error *error)
+wits_status wits_navmesh_bake_tile(wits_navmesh *navmesh, wits_level *level, wits_tile tile,
+                                   wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
     WT_REQUIRE_POINTER(error, level);

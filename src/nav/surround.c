@@ -66,7 +66,8 @@ static double squared_to_edge(const wt_nav_edge *a, const wt_nav_edge *b, double
 static bool flood_circle(const wits_navmesh *mesh, wt_nav_scratch *scratch, wt_place center, float radius,
                          uint32_t areas, bool with_walls)
 {
-    double x = center.at.x * mesh->per_metre, z = center.at.z * mesh->per_metre, reach = radius * mesh->per_metre;
+    double x = center.at.x * mesh->per_metre, z = center.at.z * mesh->per_metre,
+           reach = radius * mesh->per_metre;
     scratch->found.count = scratch->table.count = 0;
     if (!flood_add(scratch, center.poly))
         return false;
@@ -89,12 +90,14 @@ static bool flood_circle(const wits_navmesh *mesh, wt_nav_scratch *scratch, wt_p
     return true;
 }
 
-void wt_nav_flood(const wits_navmesh *mesh, wt_nav_scratch *scratch, wt_place center, float radius, uint32_t areas)
+void wt_nav_flood(const wits_navmesh *mesh, wt_nav_scratch *scratch, wt_place center, float radius,
+                  uint32_t areas)
 {
     scratch->failed |= !flood_circle(mesh, scratch, center, radius, areas, false);
 }
 
-uint32_t wt_nav_walls(const wits_navmesh *mesh, wt_nav_scratch *scratch, wt_place center, float radius, uint32_t areas)
+uint32_t wt_nav_walls(const wits_navmesh *mesh, wt_nav_scratch *scratch, wt_place center, float radius,
+                      uint32_t areas)
 {
     scratch->walls.count = 0;
     scratch->failed |= !flood_circle(mesh, scratch, center, radius, areas, true);
@@ -173,7 +176,8 @@ static wt_place point_of_winner(const ground_lottery *lottery, wits_random *rand
     }
     const wt_vec2 *corners = lottery->corners;
     wt_vec2 point = wt_along2(wt_mix2(corners[0], corners[1], u), wt_sub2(corners[2], corners[0]), v);
-    return (wt_place){wt_nav_clamp(lottery->mesh, lottery->poly, wt_add2(point, lottery->origin)), lottery->poly};
+    return (wt_place){wt_nav_clamp(lottery->mesh, lottery->poly, wt_add2(point, lottery->origin)),
+                      lottery->poly};
 }
 
 static double random_share(wits_random *random)
@@ -234,7 +238,8 @@ bool wt_nav_random(const wits_navmesh *mesh, uint32_t areas, wits_random *random
             break;
     }
     wt_run run = tile->runs[WT_NAV_POLYS];
-    ground_lottery lottery = {.mesh = mesh, .half = FLT_MAX, .wanted = ground * random_share(random), .poly = WT_NONE};
+    ground_lottery lottery = {
+        .mesh = mesh, .half = FLT_MAX, .wanted = ground * random_share(random), .poly = WT_NONE};
     for (uint32_t p = run.first; p < run.first + run.count && lottery.sum <= lottery.wanted; p++) {
         if (!(areas >> mesh->polys.items[p].area & 1))
             continue;

@@ -43,7 +43,8 @@ static bool make_room_for_tile(wits_navmesh *mesh)
     for (uint32_t space = 0; space < WT_NAV_SPACES; space++)
         if (!wt_array_reserve(mesh->env, &store->gaps[space], wanted))
             return false;
-    if (!wt_array_reserve(mesh->env, &mesh->tiles, wanted) || !wt_array_reserve(mesh->env, &store->stale, wanted) ||
+    if (!wt_array_reserve(mesh->env, &mesh->tiles, wanted) ||
+        !wt_array_reserve(mesh->env, &store->stale, wanted) ||
         !wt_array_reserve(mesh->env, &store->involved, wanted))
         return false;
     if (2 * wanted <= mesh->tile_table.count)
@@ -85,7 +86,8 @@ wits_status wt_nav_add_tile(wits_navmesh *mesh, wt_tile_key key, uint32_t *slot,
     index_tile(mesh, *slot);
     for (uint32_t side = 0; side < 4; side++) {
         int32_t step = side & 1 ? 1 : -1;
-        source->beside[side] = wt_nav_find_tile(mesh, key.x + (side < 2 ? step : 0), key.z + (side < 2 ? 0 : step));
+        source->beside[side] =
+            wt_nav_find_tile(mesh, key.x + (side < 2 ? step : 0), key.z + (side < 2 ? 0 : step));
         if (source->beside[side] != WT_NONE)
             wt_source(mesh, source->beside[side])->beside[side ^ 1] = *slot;
     }
@@ -158,7 +160,8 @@ bool wt_next_tile(wt_tile_walk *walk)
     while (walk->scanned < mesh->tiles.count) {
         walk->slot = walk->scanned++;
         const wt_nav_tile *tile = &mesh->tiles.items[walk->slot];
-        if (tile->x >= walk->low.x && tile->x <= walk->high.x && tile->z >= walk->low.z && tile->z <= walk->high.z)
+        if (tile->x >= walk->low.x && tile->x <= walk->high.x && tile->z >= walk->low.z &&
+            tile->z <= walk->high.z)
             return true;
     }
     while (walk->scanned == WT_NONE && walk->next.z <= walk->high.z) {
@@ -180,10 +183,10 @@ void wt_nav_mark_box(wits_navmesh *mesh, wits_bounds box, uint32_t stale)
 wits_bounds wt_nav_square(const wits_navmesh *mesh, wt_tile_key key)
 {
     wt_lattice lattice = wt_nav_lattice(mesh);
-    return (wits_bounds){
-        wt_v3((float)wt_tile_to_world(lattice, key.x, -1), -FLT_MAX, (float)wt_tile_to_world(lattice, key.z, -1)),
-        wt_v3((float)wt_tile_to_world(lattice, key.x, lattice.span + 1), FLT_MAX,
-              (float)wt_tile_to_world(lattice, key.z, lattice.span + 1))};
+    return (wits_bounds){wt_v3((float)wt_tile_to_world(lattice, key.x, -1), -FLT_MAX,
+                               (float)wt_tile_to_world(lattice, key.z, -1)),
+                         wt_v3((float)wt_tile_to_world(lattice, key.x, lattice.span + 1), FLT_MAX,
+                               (float)wt_tile_to_world(lattice, key.z, lattice.span + 1))};
 }
 
 static bool slot_before(const void *a, const void *b, void *context)

@@ -19,7 +19,9 @@ static const char *fault_of_twins(const wits_navmesh *mesh, uint32_t e)
 {
     const wt_nav_edge *edge = &mesh->edges.items[e];
     if (edge->twin == WT_NONE)
-        return edge->across != WT_NONE || edge->vertex != e || !(edge->flags & WT_VERTEX_ON_WALL) ? "a wall is mislabelled" : NULL;
+        return edge->across != WT_NONE || edge->vertex != e || !(edge->flags & WT_VERTEX_ON_WALL)
+                   ? "a wall is mislabelled"
+                   : NULL;
     if (edge->twin >= mesh->edges.count || mesh->edges.items[edge->twin].twin != e ||
         mesh->edges.items[edge->twin].poly != edge->across || !wt_poly_exists(mesh, edge->across) ||
         mesh->polys.items[edge->across].area != edge->across_area)
@@ -52,7 +54,9 @@ static wits_status validate_polygon(const wits_navmesh *mesh, uint32_t p, wits_e
             return nav_fault(mesh, e, fault, error);
         exits += mesh->edges.items[e].twin != WT_NONE;
     }
-    return poly->exits == wt_min_uint(exits, UINT8_MAX) ? WITS_OK : nav_fault(mesh, first, "exits are miscounted", error);
+    return poly->exits == wt_min_uint(exits, UINT8_MAX)
+               ? WITS_OK
+               : nav_fault(mesh, first, "exits are miscounted", error);
 }
 
 // Whether some edge of `a` has all of `b` outside it.
@@ -93,7 +97,8 @@ static wits_status validate_overlaps(const wits_navmesh *mesh, const wt_nav_tile
             const wt_nav_box *b = &boxes[j];
             if (a->min_x < b->max_x && b->min_x < a->max_x && a->min_z < b->max_z && b->min_z < a->max_z &&
                 polygons_overlap(mesh, run.first + i, run.first + j))
-                return nav_fault(mesh, mesh->polys.items[run.first + i].first_edge, "polygons overlap", error);
+                return nav_fault(mesh, mesh->polys.items[run.first + i].first_edge, "polygons overlap",
+                                 error);
         }
     }
     return WITS_OK;
@@ -111,8 +116,9 @@ static bool walls_face(const wits_navmesh *mesh, uint32_t e, uint32_t other)
     high = high < whole ? high : whole;
     if (low >= high)
         return false;
-    wt_vec2 middle = wt_mix2(wt_flat(wt_edge_point(mesh, e)), wt_flat(wt_edge_point(mesh, wt_next_edge(mesh, e))),
-                             (float)((double)(low + high) / 2 / (double)whole));
+    wt_vec2 middle =
+        wt_mix2(wt_flat(wt_edge_point(mesh, e)), wt_flat(wt_edge_point(mesh, wt_next_edge(mesh, e))),
+                (float)((double)(low + high) / 2 / (double)whole));
     return fabsf(wt_nav_height(mesh, mesh->edges.items[e].poly, middle) -
                  wt_nav_height(mesh, mesh->edges.items[other].poly, middle)) < mesh->def.step;
 }
@@ -139,20 +145,24 @@ static bool line_is_in_polygon(const wits_navmesh *mesh, const wits_vec3 line[2]
 {
     for (uint32_t i = 0; i < 2; i++) {
         float hair = (float)mesh->unit + (fabsf(line[i].x) + fabsf(line[i].z)) * 1e-6f;
-        if (!wt_poly_exists(mesh, poly) || wt_flat_distance(wt_nav_clamp(mesh, poly, wt_flat(line[i])), line[i]) > hair)
+        if (!wt_poly_exists(mesh, poly) ||
+            wt_flat_distance(wt_nav_clamp(mesh, poly, wt_flat(line[i])), line[i]) > hair)
             return false;
     }
     return true;
 }
 
-static wits_status validate_ways(const wits_navmesh *mesh, wt_nav_scratch *scratch, uint32_t p, wits_error *error)
+static wits_status validate_ways(const wits_navmesh *mesh, wt_nav_scratch *scratch, uint32_t p,
+                                 wits_error *error)
 {
     const wt_nav_poly *poly = &mesh->polys.items[p];
     for (uint32_t w = poly->first_way; w < poly->first_way + poly->way_count; w++) {
         const wt_nav_way *way = &mesh->ways.items[w];
-        if (way->from_poly != p || !line_is_in_polygon(mesh, way->from, p) || !line_is_in_polygon(mesh, way->to, way->to_poly))
+        if (way->from_poly != p || !line_is_in_polygon(mesh, way->from, p) ||
+            !line_is_in_polygon(mesh, way->to, way->to_poly))
             return nav_fault(mesh, poly->first_edge, "a link ends outside its polygon", error);
-        if (way->link != WT_NONE && !(wt_pool_alive(&mesh->link_pool, way->link) && mesh->links.items[way->link].def.enabled))
+        if (way->link != WT_NONE &&
+            !(wt_pool_alive(&mesh->link_pool, way->link) && mesh->links.items[way->link].def.enabled))
             return nav_fault(mesh, poly->first_edge, "a link that is gone or off is in use", error);
         if (!wt_nav_reachable(mesh, scratch, p, way->to_poly, WITS_ALL_AREAS) && !scratch->failed)
             return nav_fault(mesh, poly->first_edge, "the islands miss a link", error);
@@ -161,7 +171,8 @@ static wits_status validate_ways(const wits_navmesh *mesh, wt_nav_scratch *scrat
 }
 
 // Each zone must be just what a flood over one area covers. `seen` is by polygon and then by zone.
-static wits_status validate_zone(const wits_navmesh *mesh, wt_nav_scratch *scratch, uint32_t p, bool *seen, wits_error *error)
+static wits_status validate_zone(const wits_navmesh *mesh, wt_nav_scratch *scratch, uint32_t p, bool *seen,
+                                 wits_error *error)
 {
     const wt_nav_poly *poly = &mesh->polys.items[p];
     uint32_t zone = wt_poly_zone(mesh, p);
@@ -179,7 +190,8 @@ static wits_status validate_zone(const wits_navmesh *mesh, wt_nav_scratch *scrat
     return WITS_OK;
 }
 
-static wits_status validate_ground(const wits_navmesh *mesh, wt_nav_scratch *scratch, bool *seen, wits_error *error)
+static wits_status validate_ground(const wits_navmesh *mesh, wt_nav_scratch *scratch, bool *seen,
+                                   wits_error *error)
 {
     for (uint32_t p = 0; p < mesh->polys.count; p++)
         if (wt_poly_exists(mesh, p))

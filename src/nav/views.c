@@ -26,7 +26,8 @@ static wits_vec3 covered_point(const ground_cover *cover, wits_vec3 local)
 static void visit_covered(void *context, wits_vec3 a, wits_vec3 b, wits_vec3 c)
 {
     const ground_cover *cover = context;
-    wits_ground_triangle triangle = {covered_point(cover, a), covered_point(cover, c), covered_point(cover, b), cover->area};
+    wits_ground_triangle triangle = {covered_point(cover, a), covered_point(cover, c),
+                                     covered_point(cover, b), cover->area};
     cover->visit(cover->context, &triangle);
 }
 
@@ -43,7 +44,8 @@ static void visit_ground(const wits_navmesh *mesh, ground_visitor *visit, void *
                 uint32_t count = wt_min_uint(polygon->count - start + 1, COVER_CORNERS);
                 for (uint32_t i = 1; i < count; i++)
                     outline[i] = corners[start + i - 1].at;
-                wt_tile_cover(&source->baked.tile, wt_nav_lattice(mesh), polygon->surface, outline, count, visit_covered, &cover);
+                wt_tile_cover(&source->baked.tile, wt_nav_lattice(mesh), polygon->surface, outline, count,
+                              visit_covered, &cover);
             }
         }
     }
@@ -62,7 +64,8 @@ static void list_ground_triangle(void *context, const wits_ground_triangle *tria
     list->count++;
 }
 
-void wits_navmesh_triangles(const wits_navmesh *navmesh, wits_ground_triangle *triangles, uint32_t capacity, uint32_t *count)
+void wits_navmesh_triangles(const wits_navmesh *navmesh, wits_ground_triangle *triangles, uint32_t capacity,
+                            uint32_t *count)
 {
     triangle_list list = {triangles, triangles ? capacity : 0, 0};
     if (navmesh)
@@ -113,8 +116,10 @@ static void measure_ground(const wits_navmesh *mesh, wits_navmesh_info *info)
             continue;
         info->polygons += tile->runs[WT_NAV_POLYS].count;
         info->area += tile->ground;
-        bounds = wt_bounds_with(bounds, wt_v3((float)(box->min_x * mesh->unit), box->min_y, (float)(box->min_z * mesh->unit)));
-        bounds = wt_bounds_with(bounds, wt_v3((float)(box->max_x * mesh->unit), box->max_y, (float)(box->max_z * mesh->unit)));
+        bounds = wt_bounds_with(
+            bounds, wt_v3((float)(box->min_x * mesh->unit), box->min_y, (float)(box->min_z * mesh->unit)));
+        bounds = wt_bounds_with(
+            bounds, wt_v3((float)(box->max_x * mesh->unit), box->max_y, (float)(box->max_z * mesh->unit)));
     }
     if (info->polygons > 0)
         info->bounds = bounds;
@@ -125,7 +130,9 @@ wits_status wits_navmesh_get_info(const wits_navmesh *navmesh, wits_navmesh_info
     WT_REQUIRE_POINTER(error, navmesh);
     WT_REQUIRE_POINTER(error, info);
     const wt_nav_store *store = navmesh->store;
-    wits_navmesh_info own = {.size = sizeof own, .links = navmesh->link_pool.alive, .tiles_to_rebake = store->waiting.count,
+    wits_navmesh_info own = {.size = sizeof own,
+                             .links = navmesh->link_pool.alive,
+                             .tiles_to_rebake = store->waiting.count,
                              .tile_size = (float)wt_tile_size(store->plan.lattice),
                              .memory = (uint64_t)wt_atomic_add(&navmesh->env->bytes, 0)};
     measure_ground(navmesh, &own);
@@ -147,8 +154,10 @@ wits_status wits_navmesh_get_info(const wits_navmesh *navmesh, wits_navmesh_info
 
 static wits_color ground_color(uint32_t area)
 {
-    static const wits_color colors[] = {WITS_ORANGE, WITS_TEAL, WITS_YELLOW, WITS_PURPLE, WITS_BLUE, WITS_VERMILION};
-    wits_color color = area == WITS_AREA_WALKABLE ? WITS_SKY : colors[(area + WT_COUNT(colors) - 2) % WT_COUNT(colors)];
+    static const wits_color colors[] = {WITS_ORANGE, WITS_TEAL, WITS_YELLOW,
+                                        WITS_PURPLE, WITS_BLUE, WITS_VERMILION};
+    wits_color color =
+        area == WITS_AREA_WALKABLE ? WITS_SKY : colors[(area + WT_COUNT(colors) - 2) % WT_COUNT(colors)];
     return wits_color_fade(color, area < 2 + WT_COUNT(colors) ? 0.55f : 0.8f);
 }
 
@@ -159,13 +168,15 @@ static void draw_ground_triangle(void *context, const wits_ground_triangle *tria
 }
 
 // In pieces where the ground under it is not straight.
-static void draw_on_ground(const wits_navmesh *mesh, wits_drawing *drawing, uint32_t poly, wits_vec3 a, wits_vec3 b)
+static void draw_on_ground(const wits_navmesh *mesh, wits_drawing *drawing, uint32_t poly, wits_vec3 a,
+                           wits_vec3 b)
 {
     int32_t pieces = wt_floor_int(wt_flat_distance(a, b)) + 1;
     wits_vec3 last = a;
     for (int32_t i = 1; i < pieces; i++) {
         wits_vec3 point = wt_mix3(a, b, (float)i / pieces);
-        float straight = wt_mix(last.y, b.y, wt_flat_distance(last, point) / wt_max(wt_flat_distance(last, b), 1e-6f));
+        float straight =
+            wt_mix(last.y, b.y, wt_flat_distance(last, point) / wt_max(wt_flat_distance(last, b), 1e-6f));
         point.y = wt_nav_height(mesh, poly, wt_flat(point));
         if (fabsf(point.y - straight) < 0.03f)
             continue;
@@ -187,8 +198,10 @@ static void draw_nav_ground(const wits_navmesh *mesh, wits_drawing *drawing)
         const wt_nav_edge *edge = &mesh->edges.items[e];
         if (edge->poly == WT_NONE || edge->twin < e)
             continue;
-        wits_draw_pen(drawing, WITS_LAYER_NAVMESH, edge->twin == WT_NONE ? WITS_BLUE : wits_color_fade(WITS_BLUE, 0.18f));
-        draw_on_ground(mesh, drawing, edge->poly, wt_edge_point(mesh, e), wt_edge_point(mesh, wt_next_edge(mesh, e)));
+        wits_draw_pen(drawing, WITS_LAYER_NAVMESH,
+                      edge->twin == WT_NONE ? WITS_BLUE : wits_color_fade(WITS_BLUE, 0.18f));
+        draw_on_ground(mesh, drawing, edge->poly, wt_edge_point(mesh, e),
+                       wt_edge_point(mesh, wt_next_edge(mesh, e)));
     }
 }
 
@@ -202,7 +215,8 @@ static void draw_nav_ways(const wits_navmesh *mesh, wits_drawing *drawing)
             continue;
         wits_draw_pen(drawing, WITS_LAYER_LINKS, colors[way->kind]);
         wits_draw_key(drawing, names[way->kind]);
-        wits_draw_arrow(drawing, wt_mix3(way->from[0], way->from[1], 0.5f), wt_mix3(way->to[0], way->to[1], 0.5f));
+        wits_draw_arrow(drawing, wt_mix3(way->from[0], way->from[1], 0.5f),
+                        wt_mix3(way->to[0], way->to[1], 0.5f));
         if (way->link != WT_NONE && mesh->links.items[way->link].def.width > 0) {
             wits_draw_line(drawing, way->from[0], way->from[1]);
             wits_draw_line(drawing, way->to[0], way->to[1]);
@@ -240,7 +254,8 @@ static void draw_nav_holes(const wits_navmesh *mesh, wits_drawing *drawing)
         uint32_t count = wt_hole_outline(mesh, &hole->shape, points);
         wits_draw_key(drawing, "hole");
         for (uint32_t i = 0, before = count - 1; i < count; before = i++)
-            wits_draw_line(drawing, wt_v3((float)points[before][0], hole->bounds.min.y, (float)points[before][1]),
+            wits_draw_line(drawing,
+                           wt_v3((float)points[before][0], hole->bounds.min.y, (float)points[before][1]),
                            wt_v3((float)points[i][0], hole->bounds.min.y, (float)points[i][1]));
     }
 }

@@ -158,7 +158,8 @@ static inline bool leave_by_edge(const walk_line *line, uint32_t edge, walk_end 
 
 static walk_end trace_walk(const wits_navmesh *mesh, uint32_t poly, wt_vec2 from, wt_vec2 to, uint32_t areas)
 {
-    walk_line line = {.mesh = mesh, .areas = areas, .x = from.x * mesh->per_metre, .z = from.z * mesh->per_metre};
+    walk_line line = {
+        .mesh = mesh, .areas = areas, .x = from.x * mesh->per_metre, .z = from.z * mesh->per_metre};
     line.dx = to.x * mesh->per_metre - line.x;
     line.dz = to.z * mesh->per_metre - line.z;
     line.length = sqrt(line.dx * line.dx + line.dz * line.dz);
@@ -185,7 +186,9 @@ static walk_end walk_from(const wits_navmesh *mesh, wt_place *from, wt_vec2 to, 
         return end;
     from->at = wt_nav_clamp(mesh, from->poly, wt_flat(from->at));
     end = trace_walk(mesh, from->poly, wt_flat(from->at), to, areas);
-    return end.wall != WALK_ASTRAY ? end : (walk_end){from->poly, mesh->polys.items[from->poly].first_edge, 0, WT_NONE};
+    return end.wall != WALK_ASTRAY
+               ? end
+               : (walk_end){from->poly, mesh->polys.items[from->poly].first_edge, 0, WT_NONE};
 }
 
 bool wt_nav_sees(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t areas, uint32_t *poly)
@@ -222,7 +225,8 @@ bool wt_nav_walk(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t a
 // with some of the move left.
 static bool slide_along_wall(const wits_navmesh *mesh, wt_nav_move *move, wt_vec2 to, double *left)
 {
-    const wt_nav_edge *a = &mesh->edges.items[move->wall], *b = &mesh->edges.items[wt_next_edge(mesh, move->wall)];
+    const wt_nav_edge *a = &mesh->edges.items[move->wall],
+                      *b = &mesh->edges.items[wt_next_edge(mesh, move->wall)];
     double x = a->x * mesh->unit, z = a->z * mesh->unit;
     double dx = (b->x - a->x) * mesh->unit, dz = (b->z - a->z) * mesh->unit, length = sqrt(dx * dx + dz * dz);
     double start = ((move->end.at.x - x) * dx + (move->end.at.z - z) * dz) / length;
@@ -231,7 +235,8 @@ static bool slide_along_wall(const wits_navmesh *mesh, wt_nav_move *move, wt_vec
     bool at_end = stop <= 0 || stop >= length;
     stop = stop <= 0 ? 0 : stop >= length ? length : stop;
     *left -= fabs(stop - start);
-    move->end = (wt_place){wt_v3((float)(x + dx * (stop / length)), 0, (float)(z + dz * (stop / length))), a->poly};
+    move->end =
+        (wt_place){wt_v3((float)(x + dx * (stop / length)), 0, (float)(z + dz * (stop / length))), a->poly};
     return at_end && *left > 0;
 }
 
@@ -246,7 +251,8 @@ bool wt_nav_slide(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t 
             break;
         wt_vec2 corner = wt_flat(move->end.at);
         wt_nav_move next;
-        bool arrived = walk_flat(mesh, move->end, wt_add2(corner, wt_limit2(wt_sub2(to, corner), (float)left)), areas, &next);
+        bool arrived = walk_flat(mesh, move->end,
+                                 wt_add2(corner, wt_limit2(wt_sub2(to, corner), (float)left)), areas, &next);
         move->end = next.end;
         if (arrived)
             break;

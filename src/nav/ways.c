@@ -43,15 +43,16 @@ static link_footing find_link_footing(const wits_navmesh *mesh, const wits_link_
     wits_vec3 offset = wt_lift(wt_scale2(across, (share - 0.5f) * def->width), 0);
     link_footing footing = {.share = share};
     for (uint32_t end = 0; end < 2; end++)
-        if (!wt_nav_nearest(mesh, wt_add3(end ? def->to : def->from, offset), link_snap(mesh, def), WITS_ALL_AREAS,
-                            false, &footing.ends[end]))
+        if (!wt_nav_nearest(mesh, wt_add3(end ? def->to : def->from, offset), link_snap(mesh, def),
+                            WITS_ALL_AREAS, false, &footing.ends[end]))
             footing.ends[end].poly = WT_NONE;
     return footing;
 }
 
 static uint32_t link_sample_count(const wits_link_def *def)
 {
-    return def->width > 0 ? wt_min_uint(wt_floor_int(def->width / link_sample_spacing) + 1, MAX_LINK_SAMPLES) : 0;
+    return def->width > 0 ? wt_min_uint(wt_floor_int(def->width / link_sample_spacing) + 1, MAX_LINK_SAMPLES)
+                          : 0;
 }
 
 bool wt_link_end_on_ground(const wits_navmesh *mesh, const wits_link_def *def, bool far_end)
@@ -67,10 +68,18 @@ bool wt_link_end_on_ground(const wits_navmesh *mesh, const wits_link_def *def, b
 static bool offer_way(wits_navmesh *mesh, uint32_t slot, wt_nav_way way, bool two_way)
 {
     for (uint32_t direction = 0; direction <= two_way; direction++) {
-        if (mesh->polys.items[way.from_poly].tile == slot && !wt_array_push(mesh->env, &mesh->store->new_ways, way))
+        if (mesh->polys.items[way.from_poly].tile == slot &&
+            !wt_array_push(mesh->env, &mesh->store->new_ways, way))
             return false;
-        way = (wt_nav_way){{way.to[0], way.to[1]}, {way.from[0], way.from[1]}, way.to_poly, way.from_poly,
-                           way.link, way.cost, way.area, way.kind, true};
+        way = (wt_nav_way){{way.to[0], way.to[1]},
+                           {way.from[0], way.from[1]},
+                           way.to_poly,
+                           way.from_poly,
+                           way.link,
+                           way.cost,
+                           way.area,
+                           way.kind,
+                           true};
     }
     return true;
 }
@@ -81,8 +90,8 @@ static void close_link_stretch(link_tracer *tracer, const link_footing *last)
     const wt_place *a = tracer->opened.ends, *b = last->ends;
     if (a[0].poly == WT_NONE || a[1].poly == WT_NONE)
         return;
-    wt_nav_way way = {{a[0].at, b[0].at}, {a[1].at, b[1].at}, a[0].poly, a[1].poly, tracer->link,
-                      link->def.cost, link->area, WITS_LINK_PLACED, false};
+    wt_nav_way way = {{a[0].at, b[0].at}, {a[1].at, b[1].at}, a[0].poly,        a[1].poly, tracer->link,
+                      link->def.cost,     link->area,         WITS_LINK_PLACED, false};
     tracer->failed |= !offer_way(tracer->mesh, tracer->slot, way, link->def.two_way);
 }
 
@@ -153,8 +162,8 @@ static bool offer_leap(wits_navmesh *mesh, uint32_t slot, wits_bounds near, cons
     if (!wt_nav_nearest(mesh, leap->to, snap, WITS_ALL_AREAS, false, &to) ||
         !wt_nav_nearest(mesh, leap->from, snap, WITS_ALL_AREAS, false, &from) || from.poly == to.poly)
         return true;
-    wt_nav_way way = {{from.at, from.at}, {to.at, to.at}, from.poly, to.poly, WT_NONE, -1, WITS_AREA_JUMP,
-                      (uint8_t)leap->kind, false};
+    wt_nav_way way = {{from.at, from.at}, {to.at, to.at},      from.poly, to.poly, WT_NONE, -1,
+                      WITS_AREA_JUMP,     (uint8_t)leap->kind, false};
     return offer_way(mesh, slot, way, two_way);
 }
 
@@ -206,7 +215,8 @@ static bool gather_ways(wits_navmesh *mesh, uint32_t slot)
     if (!gather_leap_ways(mesh, slot))
         return false;
     if (store->new_ways.count > first)
-        wt_sort(store->new_ways.items + first, store->new_ways.count - first, sizeof(wt_nav_way), nav_way_before, NULL);
+        wt_sort(store->new_ways.items + first, store->new_ways.count - first, sizeof(wt_nav_way),
+                nav_way_before, NULL);
     return true;
 }
 

@@ -21,21 +21,23 @@ static bool move_tile_between(wt_env *from, wt_env *to, wt_tile *tile)
 }
 
 // It leaves `tiles` empty, whatever happens.
-static wits_status hand_over_tiles(wt_env *env, wits_navmesh *mesh, wits_level *level, wt_tile *tiles, uint32_t count,
-                                   wits_error *error)
+static wits_status hand_over_tiles(wt_env *env, wits_navmesh *mesh, wits_level *level, wt_tile *tiles,
+                                   uint32_t count, wits_error *error)
 {
     bool moved = true;
     for (uint32_t i = 0; i < count; i++)
         moved &= move_tile_between(env, mesh->env, &tiles[i]);
     wt_nav_take_areas(mesh, level);
-    wits_status status = moved && wt_nav_catch_up(mesh, level) ? wt_nav_install(mesh, level, tiles, count, error)
-                                                               : wt_out_of_memory(error);
+    wits_status status = moved && wt_nav_catch_up(mesh, level)
+                             ? wt_nav_install(mesh, level, tiles, count, error)
+                             : wt_out_of_memory(error);
     for (uint32_t i = 0; i < count; i++)
         wt_tile_free(mesh->env, &tiles[i]);
     return status;
 }
 
-static wits_status bake_every_tile(wits_level *level, const wt_bake_plan *plan, wits_navmesh **meshes, wits_error *error)
+static wits_status bake_every_tile(wits_level *level, const wt_bake_plan *plan, wits_navmesh **meshes,
+                                   wits_error *error)
 {
     wt_env *env = meshes[0]->env;
     wt_tile_keys keys = {0};
@@ -48,7 +50,8 @@ static wits_status bake_every_tile(wits_level *level, const wt_bake_plan *plan, 
                        : wt_out_of_memory(error);
     }
     for (uint32_t type = 0; type < plan->type_count && status == WITS_OK; type++)
-        status = hand_over_tiles(env, meshes[type], level, tiles + (size_t)type * keys.count, keys.count, error);
+        status =
+            hand_over_tiles(env, meshes[type], level, tiles + (size_t)type * keys.count, keys.count, error);
     for (size_t i = 0; tiles && i < total; i++)
         wt_tile_free(env, &tiles[i]);
     wt_free(env, tiles);
@@ -56,7 +59,8 @@ static wits_status bake_every_tile(wits_level *level, const wt_bake_plan *plan, 
     return status;
 }
 
-static wits_status fill_navmeshes(wits_level *level, const wt_bake_plan *plan, wits_navmesh **meshes, wits_error *error)
+static wits_status fill_navmeshes(wits_level *level, const wt_bake_plan *plan, wits_navmesh **meshes,
+                                  wits_error *error)
 {
     for (uint32_t type = 0; type < plan->type_count; type++) {
         meshes[type]->store->plan = *plan;
@@ -75,8 +79,9 @@ static wits_status fill_navmeshes(wits_level *level, const wt_bake_plan *plan, w
 }
 
 // The navmeshes share `env`, or if that is null each has its own, from `services`.
-static wits_status bake_navmeshes(wt_env *env, const wits_services *services, wits_level *level, const wits_bake_def *defs,
-                                  uint32_t count, uint32_t stride, wits_navmesh **navmeshes, wits_error *error)
+static wits_status bake_navmeshes(wt_env *env, const wits_services *services, wits_level *level,
+                                  const wits_bake_def *defs, uint32_t count, uint32_t stride,
+                                  wits_navmesh **navmeshes, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmeshes);
     for (uint32_t type = 0; type < count && type < WITS_MAX_AGENT_TYPES; type++)
@@ -105,14 +110,15 @@ static wits_status bake_navmeshes(wt_env *env, const wits_services *services, wi
     return status;
 }
 
-wits_status wt_nav_bake(wt_env *env, wits_level *level, const wits_bake_def *defs, uint32_t count, uint32_t stride,
-                        wits_navmesh **meshes, wits_error *error)
+wits_status wt_nav_bake(wt_env *env, wits_level *level, const wits_bake_def *defs, uint32_t count,
+                        uint32_t stride, wits_navmesh **meshes, wits_error *error)
 {
     return bake_navmeshes(env, NULL, level, defs, count, stride, meshes, error);
 }
 
-wits_status wits_navmesh_bake_many(const wits_services *services, wits_level *level, const wits_bake_def *defs,
-                                   uint32_t count, uint32_t stride, wits_navmesh **navmeshes, wits_error *error)
+wits_status wits_navmesh_bake_many(const wits_services *services, wits_level *level,
+                                   const wits_bake_def *defs, uint32_t count, uint32_t stride,
+                                   wits_navmesh **navmeshes, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, defs);
     WT_REQUIRE(error, count > 0, "count is 0");

@@ -126,8 +126,9 @@ static void gather_zone_arcs(wits_navmesh *mesh)
     for (uint32_t w = 0; w < mesh->ways.count; w++) {
         const wt_nav_way *way = &mesh->ways.items[w];
         if (way->from_poly != WT_NONE)
-            add_zone_arc(mesh, (wt_nav_arc){wt_poly_zone(mesh, way->from_poly), wt_poly_zone(mesh, way->to_poly),
-                                            1u << way->area | 1u << mesh->polys.items[way->to_poly].area});
+            add_zone_arc(mesh,
+                         (wt_nav_arc){wt_poly_zone(mesh, way->from_poly), wt_poly_zone(mesh, way->to_poly),
+                                      1u << way->area | 1u << mesh->polys.items[way->to_poly].area});
     }
     uint32_t count = mesh->arcs.count;
     wt_sort(mesh->arcs.items, count, sizeof *mesh->arcs.items, zone_arc_before, NULL);
@@ -173,8 +174,8 @@ static void reach_zone(wt_nav_scratch *scratch, uint32_t zone)
 }
 
 // Returns true as soon as it has reached `goal`.
-static bool spread_over_zones(const wits_navmesh *mesh, wt_nav_scratch *scratch, uint32_t start, uint32_t goal,
-                              uint32_t areas)
+static bool spread_over_zones(const wits_navmesh *mesh, wt_nav_scratch *scratch, uint32_t start,
+                              uint32_t goal, uint32_t areas)
 {
     while (scratch->zones.count > 0)
         scratch->reached.items[scratch->zones.items[--scratch->zones.count] / 64] = 0;
@@ -185,7 +186,8 @@ static bool spread_over_zones(const wits_navmesh *mesh, wt_nav_scratch *scratch,
     reach_zone(scratch, start);
     for (uint32_t i = 0; i < scratch->zones.count; i++) {
         uint32_t zone = scratch->zones.items[i];
-        for (uint32_t a = first_arc_from(mesh, zone); a < mesh->arcs.count && mesh->arcs.items[a].from == zone; a++) {
+        for (uint32_t a = first_arc_from(mesh, zone);
+             a < mesh->arcs.count && mesh->arcs.items[a].from == zone; a++) {
             const wt_nav_arc *arc = &mesh->arcs.items[a];
             if (arc->areas & ~areas)
                 continue;
