@@ -37,7 +37,7 @@ static wits_status resolve_link(const wits_navmesh *navmesh, wits_link link, uin
     return wt_pool_resolve(&navmesh->link_pool, link, "link", slot, error);
 }
 
-static wits_status change_link(wits_navmesh *mesh, uint32_t slot, const wt_nav_link *link, wits_error *error)
+static wits_status rewrite_link(wits_navmesh *mesh, uint32_t slot, const wt_nav_link *link, wits_error *error)
 {
     wt_nav_link before = mesh->links.items[slot];
     mesh->links.items[slot] = *link;
@@ -65,7 +65,7 @@ wits_status wits_navmesh_add_link(wits_navmesh *navmesh, const wits_link_def *de
         return wt_out_of_memory(error);
     navmesh->links.count = wt_pool_span(pool);
     navmesh->links.items[slot] = taken;
-    wits_status status = change_link(navmesh, slot, &taken, error);
+    wits_status status = rewrite_link(navmesh, slot, &taken, error);
     if (status != WITS_OK)
         wt_pool_release(pool, slot);
     else if (link)
@@ -80,7 +80,7 @@ wits_status wits_navmesh_set_link(wits_navmesh *navmesh, wits_link link, const w
     wt_nav_link taken;
     WT_TRY(resolve_link(navmesh, link, &slot, error));
     WT_TRY(take_link(navmesh, def, &taken, error));
-    return change_link(navmesh, slot, &taken, error);
+    return rewrite_link(navmesh, slot, &taken, error);
 }
 
 wits_status wits_navmesh_move_link(wits_navmesh *navmesh, wits_link link, wits_vec3 from, wits_vec3 to,
@@ -93,7 +93,7 @@ wits_status wits_navmesh_move_link(wits_navmesh *navmesh, wits_link link, wits_v
     wt_nav_link moved = navmesh->links.items[slot];
     moved.def.from = from;
     moved.def.to = to;
-    return change_link(navmesh, slot, &moved, error);
+    return rewrite_link(navmesh, slot, &moved, error);
 }
 
 wits_status wits_navmesh_enable_link(wits_navmesh *navmesh, wits_link link, wits_bool enabled,
@@ -105,7 +105,7 @@ wits_status wits_navmesh_enable_link(wits_navmesh *navmesh, wits_link link, wits
     if (switched.def.enabled == (enabled != 0))
         return WITS_OK;
     switched.def.enabled = enabled != 0;
-    return change_link(navmesh, slot, &switched, error);
+    return rewrite_link(navmesh, slot, &switched, error);
 }
 
 wits_status wits_navmesh_remove_link(wits_navmesh *navmesh, wits_link link, wits_error *error)

@@ -180,7 +180,7 @@ static wt_place point_of_winner(const ground_lottery *lottery, wits_random *rand
                       lottery->poly};
 }
 
-static double random_share(wits_random *random)
+static double lottery_share(wits_random *random)
 {
     return wits_random_bits(random) / 4294967296.0;
 }
@@ -203,7 +203,7 @@ wt_place wt_nav_random_near(const wits_navmesh *mesh, wt_nav_scratch *scratch, w
     draw_among(&lottery, &scratch->found, DBL_MAX);
     double total = lottery.sum;
     for (uint32_t i = 0; total > 0 && i < RANDOM_NEAR_TRIES; i++) {
-        draw_among(&lottery, &scratch->found, total * random_share(random));
+        draw_among(&lottery, &scratch->found, total * lottery_share(random));
         wt_place place = point_of_winner(&lottery, random);
         if (wt_flat_distance(place.at, center.at) <= radius)
             return place;
@@ -229,7 +229,7 @@ bool wt_nav_random(const wits_navmesh *mesh, uint32_t areas, wits_random *random
         total += allowed_ground(mesh, &mesh->tiles.items[slot], areas);
     if (total == 0)
         return false;
-    double wanted = total * random_share(random), ground = 0;
+    double wanted = total * lottery_share(random), ground = 0;
     const wt_nav_tile *tile = mesh->tiles.items;
     for (;; tile++) {
         ground = allowed_ground(mesh, tile, areas);
@@ -239,7 +239,7 @@ bool wt_nav_random(const wits_navmesh *mesh, uint32_t areas, wits_random *random
     }
     wt_run run = tile->runs[WT_NAV_POLYS];
     ground_lottery lottery = {
-        .mesh = mesh, .half = FLT_MAX, .wanted = ground * random_share(random), .poly = WT_NONE};
+        .mesh = mesh, .half = FLT_MAX, .wanted = ground * lottery_share(random), .poly = WT_NONE};
     for (uint32_t p = run.first; p < run.first + run.count && lottery.sum <= lottery.wanted; p++) {
         if (!(areas >> mesh->polys.items[p].area & 1))
             continue;

@@ -65,7 +65,7 @@ bool wt_link_end_on_ground(const wits_navmesh *mesh, const wits_link_def *def, b
 }
 
 // Keeps whichever directions of the way leave the tile.
-static bool offer_way(wits_navmesh *mesh, uint32_t slot, wt_nav_way way, bool two_way)
+static bool keep_ways_from(wits_navmesh *mesh, uint32_t slot, wt_nav_way way, bool two_way)
 {
     for (uint32_t direction = 0; direction <= two_way; direction++) {
         if (mesh->polys.items[way.from_poly].tile == slot &&
@@ -92,7 +92,7 @@ static void close_link_stretch(link_tracer *tracer, const link_footing *last)
         return;
     wt_nav_way way = {{a[0].at, b[0].at}, {a[1].at, b[1].at}, a[0].poly,        a[1].poly, tracer->link,
                       link->def.cost,     link->area,         WITS_LINK_PLACED, false};
-    tracer->failed |= !offer_way(tracer->mesh, tracer->slot, way, link->def.two_way);
+    tracer->failed |= !keep_ways_from(tracer->mesh, tracer->slot, way, link->def.two_way);
 }
 
 static bool same_link_footing(const link_footing *a, const link_footing *b)
@@ -164,7 +164,7 @@ static bool offer_leap(wits_navmesh *mesh, uint32_t slot, wits_bounds near, cons
         return true;
     wt_nav_way way = {{from.at, from.at}, {to.at, to.at},      from.poly, to.poly, WT_NONE, -1,
                       WITS_AREA_JUMP,     (uint8_t)leap->kind, false};
-    return offer_way(mesh, slot, way, two_way);
+    return keep_ways_from(mesh, slot, way, two_way);
 }
 
 static bool gather_leap_ways(wits_navmesh *mesh, uint32_t slot)
@@ -172,7 +172,8 @@ static bool gather_leap_ways(wits_navmesh *mesh, uint32_t slot)
     if (!(wt_source(mesh, slot)->stale & WT_STALE_LEAPS)) {
         wt_run run = mesh->tiles.items[slot].runs[WT_NAV_WAYS];
         for (uint32_t w = run.first; w < run.first + run.count; w++)
-            if (mesh->ways.items[w].link == WT_NONE && !offer_way(mesh, slot, mesh->ways.items[w], false))
+            if (mesh->ways.items[w].link == WT_NONE &&
+                !keep_ways_from(mesh, slot, mesh->ways.items[w], false))
                 return false;
         return true;
     }
