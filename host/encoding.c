@@ -32,11 +32,22 @@ size_t wh_utf8_length(const char *text)
     return overlong || unassignable ? 0 : length;
 }
 
+// U+FDD0 to U+FDEF, and the last two of each plane. cairo refuses them.
+static bool is_noncharacter(const char *text, size_t length)
+{
+    const unsigned char *b = (const unsigned char *)text;
+    if (length == 3 && b[0] == 0xef && b[1] == 0xb7)
+        return b[2] >= 0x90 && b[2] <= 0xaf;
+    return length >= 3 && (b[length - 3] & 0x0f) == 0x0f && b[length - 2] == 0xbf && b[length - 1] >= 0xbe;
+}
+
 void wh_copy_printable(char *to, size_t size, const char *from)
 {
     size_t used = 0;
     while (*from) {
-        size_t valid = wh_utf8_length(from), length = valid ? valid : 1;
+        size_t length = wh_utf8_length(from);
+        bool valid = length > 0 && !is_noncharacter(from, length);
+        length = valid ? length : 1;
         if (used + length >= size)
             break;
         memcpy(to + used, from, length);

@@ -13,7 +13,7 @@ WITS_API void wits_picture_destroy(wits_picture *picture);
 // The calls that add to a picture remember a failure, which wits_picture_write reports.
 
 /// Shows a drawing from above, with x to the right and z downwards, a legend of its keys and a scale bar.
-/// The level and the navmesh are painted from the lowest up, and the other layers over them in their order.
+/// The highest ground hides what is under it; the other layers are painted over it, and actors last.
 /// Labels move aside from each other, and one with no room is left out. The drawing must outlive the picture.
 WITS_API void wits_picture_show(wits_picture *picture, const wits_drawing *drawing);
 /// Shows only what lies between those heights: one storey.
