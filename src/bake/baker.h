@@ -44,3 +44,15 @@ wits_status wt_bake_tiles(wt_env *env, const wits_level *level, const wt_bake_pl
 
 /// For a whole bake that left no ground for any type: fails with WITS_NO_GROUND and the likely cause.
 wits_status wt_bake_explain_no_ground(const wits_level *level, const wt_bake_plan *plan, wits_error *error);
+
+/// The side of a cell, in metres.
+static inline double wt_bake_cell(const wt_bake_plan *plan)
+{
+    return wt_tile_size(plan->lattice) / plan->cells;
+}
+
+/// Ground is walked on if the y of its unit normal is at least this. Ramps built at the very limit count.
+static inline float wt_least_up(const wits_bake_def *type)
+{
+    return (float)wt_cos((type->slope + 0.05) * WT_RADIANS);
+}

@@ -115,3 +115,38 @@ const char *wt_tile_fault(const wt_tile *tile, wt_lattice lattice);
 void wt_tile_archive(wt_archive *archive, wt_env *env, wt_lattice lattice, wt_tile *tile);
 void wt_lattice_archive(wt_archive *archive, wt_lattice *lattice);
 void wt_tile_free(wt_env *env, wt_tile *tile);
+
+/// What an edge with no neighbour in the tile is: a seam if it lies along a side, and otherwise a wall.
+static inline uint32_t wt_tile_border(wt_lattice lattice, wt_point from, wt_point to)
+{
+    if (from.x == to.x && (from.x == 0 || from.x == lattice.span))
+        return WT_EDGE_SEAM + (from.x == 0 ? WT_SIDE_LOW_X : WT_SIDE_HIGH_X);
+    if (from.z == to.z && (from.z == 0 || from.z == lattice.span))
+        return WT_EDGE_SEAM + (from.z == 0 ? WT_SIDE_LOW_Z : WT_SIDE_HIGH_Z);
+    return WT_EDGE_WALL;
+}
+
+static inline uint32_t wt_patch_children(wt_patch patch)
+{
+    return (uint32_t)(uint16_t)patch.corners[2] | (uint32_t)(uint16_t)patch.corners[3] << 16;
+}
+
+static inline wt_patch wt_split_patch(uint32_t children)
+{
+    wt_patch patch = {{WT_PATCH_SPLIT}};
+    memcpy(&patch.corners[2], &children, sizeof children);
+    return patch;
+}
+
+/// A leaf's height, in its own units, at shares `u` and `v` of its sides.
+static inline float wt_patch_height(wt_patch patch, float u, float v)
+{
+    return wt_mix(wt_mix(patch.corners[0], patch.corners[1], u),
+                  wt_mix(patch.corners[2], patch.corners[3], u), v);
+}
+
+static inline float wt_plane_height(const wt_surface *surface, float x, float z)
+{
+    return surface->height + surface->slope_x * (x - (float)surface->origin.x) +
+           surface->slope_z * (z - (float)surface->origin.z);
+}

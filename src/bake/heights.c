@@ -1,0 +1,307 @@
+// Fitting surfaces to a sheet. A polygon that is plane gets its plane. The others share one quadtree over the
+// tile, which is fitted only where they lie.
+#include "bake/sheet.h"
+
+#define WT_KERNEL_FILE "bake/heights.inl"
+#include "base/each_backend.inl"
+
+// How far a surface may be from the ground, in cells' sides.
+#define PLANE_TOLERANCE 0.08f
+#define PATCH_TOLERANCE 0.25f
+
+// A patch while the tree grows. It starts with its parent's heights.
+typedef struct rough_patch {
+    float corners[4];
+    uint32_t children; // 0 for a leaf
+    bool fitted;
+} rough_patch;
+
+typedef struct height_fitter {
+    wt_sheet *sheet;
+    float per_unit; // cells
+    WT_ARRAY(rough_patch) patches;
+    const wt_tile_corner *outline; // of the polygon in hand
+    uint32_t corner_count;
+    wt_point low, high; // its bounds
+    float least, most;  // its heights
+} height_fitter;
+
+static float units_to_cells(const height_fitter *f, float units)
+{
+    return units * f->per_unit + (float)f->sheet->floors->raster->margin;
+}
+
+static wt_vec2 point_in_cells(const height_fitter *f, wt_point p)
+{
+    return wt_v2(units_to_cells(f, (float)p.x), units_to_cells(f, (float)p.z));
+}
+
+// The node nearest to `at` among the cells from `low` to `high`, or 0. Of many cells, it tries only some.
+static uint32_t nearest_sheet_node(const wt_sheet *sheet, wt_vec2 at, wt_point low, wt_point high)
+{
+    int32_t side = sheet->floors->raster->side;
+    low = (wt_point){wt_max_int(low.x, sheet->low.x), wt_max_int(low.z, sheet->low.z)};
+    high = (wt_point){wt_min_int(high.x, sheet->high.x), wt_min_int(high.z, sheet->high.z)};
+    if (low.x > high.x || low.z > high.z)
+        return 0;
+    uint32_t best = sheet->nodes[wt_clamp_int((int32_t)at.z, low.z, high.z) * side +
+                                 wt_clamp_int((int32_t)at.x, low.x, high.x)];
+    for (int32_t stride = 1 + wt_max_int(high.x - low.x, high.z - low.z) / 8; !best && stride > 0;
+         stride /= 2) {
+        float least = FLT_MAX;
+        for (int32_t z = low.z; z <= high.z; z += stride) {
+            for (int32_t x = low.x; x <= high.x; x += stride) {
+                float distance = wt_square((float)x + 0.5f - at.x) + wt_square((float)z + 0.5f - at.z);
+                if (sheet->nodes[z * side + x] && distance < least) {
+                    least = distance;
+                    best = sheet->nodes[z * side + x];
+                }
+            }
+        }
+    }
+    return best;
+}
+
+static uint32_t sheet_node_near(const wt_sheet *sheet, wt_vec2 at)
+{
+    wt_point cell = {(int32_t)at.x, (int32_t)at.z};
+    return nearest_sheet_node(sheet, at, (wt_point){cell.x - 3, cell.z - 3},
+                              (wt_point){cell.x + 3, cell.z + 3});
+}
+
+// By the plane of a node's face.
+static float height_from_node(const wt_sheet *sheet, uint32_t index, wt_vec2 at)
+{
+    const wt_node *node = &sheet->floors->nodes.items[index];
+    const wt_face *face = &sheet->floors->raster->faces.items[node->face];
+    return node->surface + wt_dot2(wt_v2(face->slope_x, face->slope_z), wt_sub2(at, wt_node_center(node)));
+}
+
+// The first cell whose centre is at `cells` or past it.
+static int32_t first_cell_from(float cells)
+{
+    return -wt_floor_int(0.5f - cells);
+}
+
+static bool sheet_row_strays(const wt_sheet *sheet, int32_t z, int32_t begin, int32_t end, float first,
+                             float rise, float tolerance)
+{
+    const wt_raster *raster = sheet->floors->raster;
+    return WT_DISPATCH(raster->arena->env,
+                       heights_stray)(sheet->heights + (size_t)z * (size_t)raster->side + begin, end - begin,
+                                      first, rise, tolerance * (float)raster->cell);
+}
+
+static bool polygon_follows_node(const height_fitter *f, uint32_t node)
+{
+    const wt_sheet *sheet = f->sheet;
+    const wt_raster *raster = sheet->floors->raster;
+    for (uint32_t i = 0; i < f->corner_count; i++) {
+        wt_vec2 at = point_in_cells(f, f->outline[i].at);
+        uint32_t near = sheet_node_near(sheet, at);
+        if (near && wt_square(height_from_node(sheet, near, at) - height_from_node(sheet, node, at)) >
+                        wt_square(PLANE_TOLERANCE * (float)raster->cell))
+            return false;
+    }
+    float rise = raster->faces.items[sheet->floors->nodes.items[node].face].slope_x;
+    int32_t end = first_cell_from(units_to_cells(f, (float)f->high.z));
+    for (int32_t z = first_cell_from(units_to_cells(f, (float)f->low.z)); z < end; z++) {
+        float middle = (float)z + 0.5f, left = FLT_MAX, right = -FLT_MAX;
+        wt_vec2 a = point_in_cells(f, f->outline[f->corner_count - 1].at), b;
+        for (uint32_t i = 0; i < f->corner_count; i++, a = b) {
+            b = point_in_cells(f, f->outline[i].at);
+            if ((a.z <= middle) == (b.z <= middle))
+                continue;
+            float x = wt_mix(a.x, b.x, (middle - a.z) / (b.z - a.z));
+            left = wt_min(left, x);
+            right = wt_max(right, x);
+        }
+        int32_t begin = first_cell_from(left);
+        if (left < right &&
+            sheet_row_strays(sheet, z, begin, first_cell_from(right),
+                             height_from_node(sheet, node, wt_v2((float)begin + 0.5f, middle)), rise,
+                             PLANE_TOLERANCE))
+            return false;
+    }
+    return true;
+}
+
+static bool fit_polygon_plane(height_fitter *f, uint32_t polygon)
+{
+    wt_vec2 middle = {0, 0};
+    for (uint32_t i = 0; i < f->corner_count; i++)
+        middle = wt_along2(middle, point_in_cells(f, f->outline[i].at), 1 / (float)f->corner_count);
+    uint32_t node = sheet_node_near(f->sheet, middle);
+    if (!node || !polygon_follows_node(f, node))
+        return false;
+    const wt_face *face = &f->sheet->floors->raster->faces.items[f->sheet->floors->nodes.items[node].face];
+    wt_point origin = f->outline[0].at;
+    wt_draft_set_plane(f->sheet->draft, polygon,
+                       (wt_surface){.origin = origin,
+                                    .height = height_from_node(f->sheet, node, point_in_cells(f, origin)),
+                                    .slope_x = face->slope_x * f->per_unit,
+                                    .slope_z = face->slope_z * f->per_unit});
+    return true;
+}
+
+static float rough_height(const rough_patch *patch, float u, float v)
+{
+    return wt_mix(wt_mix(patch->corners[0], patch->corners[1], u),
+                  wt_mix(patch->corners[2], patch->corners[3], u), v);
+}
+
+// Sets a patch's corners, and returns whether that is close enough.
+static bool fit_rough_patch(const height_fitter *f, rough_patch *patch, wt_point origin, int32_t units)
+{
+    const wt_sheet *sheet = f->sheet;
+    wt_vec2 from = point_in_cells(f, origin),
+            to = point_in_cells(f, (wt_point){origin.x + units, origin.z + units});
+    wt_point low = {(int32_t)from.x, (int32_t)from.z}, high = {(int32_t)to.x, (int32_t)to.z};
+    for (uint32_t i = 0; i < 4; i++) {
+        wt_vec2 at = {i % 2 ? to.x : from.x, i / 2 ? to.z : from.z};
+        uint32_t node = nearest_sheet_node(sheet, at, low, high);
+        node = node ? node
+                    : nearest_sheet_node(sheet, at, (wt_point){low.x - 2, low.z - 2},
+                                         (wt_point){high.x + 2, high.z + 2});
+        if (node)
+            patch->corners[i] = height_from_node(sheet, node, at);
+    }
+    float side = to.x - from.x;
+    if (side <= 2)
+        return true;
+    int32_t begin = wt_max_int(first_cell_from(from.x), sheet->low.x),
+            end = wt_min_int(first_cell_from(to.x), sheet->high.x + 1);
+    int32_t last = wt_min_int(first_cell_from(to.z) - 1, sheet->high.z);
+    for (int32_t z = wt_max_int(first_cell_from(from.z), sheet->low.z); begin < end && z <= last; z++) {
+        float v = ((float)z + 0.5f - from.z) / side, left = rough_height(patch, 0, v),
+              rise = (rough_height(patch, 1, v) - left) / side;
+        if (sheet_row_strays(sheet, z, begin, end, left + rise * ((float)begin + 0.5f - from.x), rise,
+                             PATCH_TOLERANCE))
+            return false;
+    }
+    return true;
+}
+
+static bool polygon_meets_square(const height_fitter *f, wt_point origin, int32_t units)
+{
+    if (origin.x > f->high.x || origin.z > f->high.z || origin.x + units < f->low.x ||
+        origin.z + units < f->low.z)
+        return false;
+    for (uint32_t i = 0, before = f->corner_count - 1; i < f->corner_count; before = i++) {
+        wt_point a = f->outline[before].at, b = f->outline[i].at;
+        if (wt_orient(a, b,
+                      (wt_point){origin.x + (b.z < a.z ? units : 0), origin.z + (b.x > a.x ? units : 0)}) < 0)
+            return false;
+    }
+    return true;
+}
+
+static bool split_rough_patch(height_fitter *f, uint32_t index)
+{
+    rough_patch parent = f->patches.items[index];
+    f->patches.items[index].children = f->patches.count;
+    for (uint32_t child = 0; child < 4; child++) {
+        rough_patch patch = {0};
+        for (uint32_t i = 0; i < 4; i++)
+            patch.corners[i] = rough_height(&parent, (float)((child & 1) + (i & 1)) / 2,
+                                            (float)((child >> 1) + (i >> 1)) / 2);
+        if (!wt_arena_push(f->sheet->floors->arena, &f->patches, patch))
+            return false;
+    }
+    return true;
+}
+
+// Fits the part of the tree that the polygon lies on, and widens its bounds.
+static bool fit_polygon_patches(height_fitter *f, uint32_t index, wt_point origin, int32_t units)
+{
+    if (!polygon_meets_square(f, origin, units))
+        return true;
+    if (!f->patches.items[index].fitted) {
+        f->patches.items[index].fitted = true;
+        if (!fit_rough_patch(f, &f->patches.items[index], origin, units) && !split_rough_patch(f, index))
+            return false;
+    }
+    rough_patch patch = f->patches.items[index];
+    for (int32_t i = 0, half = units / 2; i < 4; i++) {
+        if (patch.children) {
+            if (!fit_polygon_patches(f, patch.children + (uint32_t)i,
+                                     (wt_point){origin.x + i % 2 * half, origin.z + i / 2 * half}, half))
+                return false;
+            continue;
+        }
+        int32_t x = wt_clamp_int(i % 2 ? f->high.x - origin.x : f->low.x - origin.x, 0, units);
+        int32_t z = wt_clamp_int(i / 2 ? f->high.z - origin.z : f->low.z - origin.z, 0, units);
+        float y = rough_height(&patch, (float)x / (float)units, (float)z / (float)units);
+        f->least = wt_min(f->least, y);
+        f->most = wt_max(f->most, y);
+    }
+    return true;
+}
+
+// Adds the tree to the draft, level by level, with its heights taken from `base`.
+static bool keep_rough_patches(const height_fitter *f, float base)
+{
+    wt_draft *draft = f->sheet->draft;
+    uint32_t root = draft->tile.patches.count, count = 1,
+             *order = WT_TAKE(draft->arena, uint32_t, f->patches.count);
+    if (!order || !wt_arena_reserve(draft->arena, &draft->tile.patches, (uint64_t)root + f->patches.count))
+        return false;
+    double per_metre = 1 / (WT_PATCH_UNITS * draft->lattice.unit);
+    order[0] = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const rough_patch *rough = &f->patches.items[order[i]];
+        wt_patch patch = wt_split_patch(root + count);
+        for (uint32_t k = 0; k < 4; k++) {
+            if (rough->children)
+                order[count++] = rough->children + k;
+            else
+                patch.corners[k] = (int16_t)wt_clamp_int(wt_round_int((rough->corners[k] - base) * per_metre),
+                                                         -INT16_MAX, INT16_MAX);
+        }
+        draft->tile.patches.items[draft->tile.patches.count++] = patch;
+    }
+    return true;
+}
+
+static void take_polygon_to_fit(height_fitter *f, wt_tile_polygon polygon)
+{
+    f->outline = f->sheet->draft->tile.corners.items + polygon.first;
+    f->corner_count = polygon.count;
+    f->low = f->high = f->outline[0].at;
+    for (uint32_t i = 1; i < polygon.count; i++) {
+        f->low =
+            (wt_point){wt_min_int(f->low.x, f->outline[i].at.x), wt_min_int(f->low.z, f->outline[i].at.z)};
+        f->high =
+            (wt_point){wt_max_int(f->high.x, f->outline[i].at.x), wt_max_int(f->high.z, f->outline[i].at.z)};
+    }
+    f->least = FLT_MAX;
+    f->most = -FLT_MAX;
+}
+
+bool wt_sheet_heights(wt_sheet *sheet, uint32_t first)
+{
+    wt_tile *tile = &sheet->draft->tile;
+    height_fitter f = {.sheet = sheet, .per_unit = (float)(1 / sheet->units)};
+    uint32_t shift = wt_highest_bit((uint32_t)sheet->draft->lattice.span - 1) + 1;
+    float least = FLT_MAX, most = -FLT_MAX, any = sheet->floors->nodes.items[sheet->members.items[0]].surface;
+    for (uint32_t p = first; p < tile->polygons.count; p++) {
+        take_polygon_to_fit(&f, tile->polygons.items[p]);
+        if (fit_polygon_plane(&f, p))
+            continue;
+        if (f.patches.count == 0 &&
+            !wt_arena_push(sheet->floors->arena, &f.patches, (rough_patch){.corners = {any, any, any, any}}))
+            return false;
+        if (!fit_polygon_patches(&f, 0, (wt_point){0, 0}, 1 << shift))
+            return false;
+        tile->surfaces.items[p] =
+            (wt_surface){.low = f.least, .high = f.most, .root = tile->patches.count, .shift = shift};
+        least = wt_min(least, f.least);
+        most = wt_max(most, f.most);
+    }
+    if (f.patches.count == 0)
+        return true;
+    for (uint32_t p = first; p < tile->polygons.count; p++)
+        if (tile->surfaces.items[p].root != WT_NONE)
+            tile->surfaces.items[p].height = (least + most) / 2;
+    return keep_rough_patches(&f, (least + most) / 2);
+}

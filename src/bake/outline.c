@@ -1,0 +1,184 @@
+// Tracing a sheet's outline. It goes round the cells' sides with the ground on its left, but each point that
+// it sets down lies exactly a radius from its wall.
+#include "bake/sheet.h"
+
+// How far the outline may be moved while it is simplified, in cells.
+#define OUTLINE_LOSS 0.5f         // into the ground
+#define OUTLINE_NARROW_LOSS 0.15f // the same, where the ground is only a cell or two wide
+#define OUTLINE_GAIN 0.06f        // towards the wall
+
+// A side of a node.
+typedef struct outline_side {
+    uint32_t node, way;
+} outline_side;
+
+typedef struct outline_mark {
+    wt_vec2 at;
+    wt_vec2 normal; // away from the wall; zero if that is not known
+    float loss;
+    uint32_t tag;
+    bool pinned;
+} outline_mark;
+
+typedef struct outliner {
+    wt_sheet *sheet;
+    const wt_floors *floors;
+    const wt_node *nodes;
+    outline_mark first, last;
+    bool failed;
+} outliner;
+
+// Ground goes on across it: in this sheet, in another, or in the next tile.
+static bool side_is_open(const outliner *o, uint32_t node, uint32_t way)
+{
+    return wt_is_ground(o->floors, o->nodes[node].links[way]);
+}
+
+static bool side_is_outline(const outliner *o, outline_side side)
+{
+    return o->nodes[o->nodes[side.node].links[side.way]].sheet != o->sheet->id;
+}
+
+static outline_side next_outline_side(const outliner *o, outline_side side)
+{
+    side.way = (side.way + 1) % 4;
+    while (!side_is_outline(o, side))
+        side = (outline_side){o->nodes[side.node].links[side.way], (side.way + 3) % 4};
+    return side;
+}
+
+static wt_wall wall_at_side(const outliner *o, uint32_t node, uint32_t way)
+{
+    uint32_t eroded = o->nodes[node].links[way];
+    return eroded ? o->floors->walls.items[o->nodes[eroded].wall]
+                  : wt_find_wall(o->floors, &o->nodes[node], way);
+}
+
+// How far one can go along `ahead`, from a point that is `away` from a wall, by the wall's tangent there.
+static float room_ahead(wt_vec2 away, wt_vec2 ahead, float radius)
+{
+    float distance = wt_length2(away), closing = -wt_dot2(away, ahead);
+    return closing > 1e-6f ? (distance - radius) * distance / closing : FLT_MAX;
+}
+
+static outline_mark mark_on_wall(const outliner *o, outline_side side)
+{
+    const wt_node *node = &o->nodes[side.node];
+    wt_wall wall = wall_at_side(o, side.node, side.way);
+    wt_vec2 ahead = wt_way_vector(side.way), away = wt_from_wall(&wall, node, wt_v2(0, 0));
+    float radius = o->floors->radius;
+    // It stops short, since the nearest side of the wall is all that is known of it.
+    wt_vec2 offset = wt_scale2(ahead, 0.9f * wt_clamp(room_ahead(away, ahead, radius), 0, 1));
+    away = wt_from_wall(&wall, node, offset);
+    wt_vec2 normal = wt_unit2(away);
+    offset = wt_along2(offset, normal, wt_clamp(radius - wt_length2(away), -1.5f, 0.5f));
+    uint32_t behind = node->links[side.way ^ 2];
+    bool wide = wt_is_ground(o->floors, behind) && side_is_open(o, behind, side.way ^ 2);
+    return (outline_mark){wt_add2(wt_node_center(node), offset), normal,
+                          wide ? OUTLINE_LOSS : OUTLINE_NARROW_LOSS, WT_TAG_WALL, false};
+}
+
+// Where an open side ends, going along `way`. The sheet across it works out the same point.
+static outline_mark mark_at_open_end(const outliner *o, outline_side side, uint32_t way, uint32_t tag)
+{
+    const wt_node *node = &o->nodes[side.node];
+    wt_vec2 middle = wt_scale2(wt_way_vector(side.way), 0.5f), ahead = wt_way_vector(way), normal = {0, 0};
+    const uint32_t pair[2] = {side.node, node->links[side.way]};
+    float room = FLT_MAX;
+    for (uint32_t i = 0; i < 2; i++) {
+        if (side_is_open(o, pair[i], way))
+            continue;
+        wt_wall wall = wall_at_side(o, pair[i], way);
+        wt_vec2 away = wt_from_wall(&wall, node, middle);
+        float found = room_ahead(away, ahead, o->floors->radius);
+        if (found < room) {
+            room = found;
+            normal = wt_unit2(away);
+        }
+    }
+    if (room > 1.5f) {
+        room = 0.5f;
+        normal = wt_v2(0, 0);
+    }
+    wt_vec2 at = wt_along2(wt_add2(wt_node_center(node), middle), ahead, wt_max(room, 0.05f));
+    return (outline_mark){at, normal, OUTLINE_LOSS, tag, true};
+}
+
+static void set_down_mark(outliner *o, outline_mark mark)
+{
+    // Only open sides may lie on a seam.
+    wt_trace *trace = &o->sheet->trace;
+    float margin = (float)o->floors->raster->margin;
+    float low = mark.pinned ? margin : trace->low,
+          high = mark.pinned ? (float)o->floors->raster->side - margin : trace->high;
+    wt_trace_point point = {.at = {wt_clamp(mark.at.x, low, high), wt_clamp(mark.at.z, low, high)},
+                            .left = mark.loss,
+                            .right = wt_min(OUTLINE_GAIN, o->floors->radius * 0.4f),
+                            .tag = mark.tag,
+                            .pinned = mark.pinned};
+    o->failed |= !wt_trace_add(o->floors->arena, trace, point);
+}
+
+// Between marks on two walls that meet at an angle lies the corner that the cells missed.
+static void set_down_corner(outliner *o, outline_mark from, outline_mark to)
+{
+    float turn = wt_cross2(from.normal, to.normal);
+    if (from.tag != WT_TAG_WALL || wt_square(turn) < 0.04f || wt_dot2(from.normal, to.normal) > 0.9f)
+        return;
+    wt_vec2 gap = wt_sub2(to.at, from.at);
+    float onward = -wt_dot2(gap, to.normal) / turn, back = wt_dot2(gap, from.normal) / turn;
+    if (wt_min(onward, back) > 0.002f && wt_max(onward, back) < 2.5f)
+        set_down_mark(o, (outline_mark){wt_along2(from.at, wt_left2(from.normal), -onward),
+                                        {0, 0},
+                                        wt_min(from.loss, to.loss),
+                                        WT_TAG_WALL,
+                                        false});
+}
+
+static void add_outline_mark(outliner *o, outline_mark mark)
+{
+    if (o->sheet->trace.points.count == 0)
+        o->first = mark;
+    else
+        set_down_corner(o, o->last, mark);
+    set_down_mark(o, mark);
+    o->last = mark;
+}
+
+static bool trace_outline_loop(outliner *o, outline_side start)
+{
+    outline_side side = start;
+    do {
+        outline_side next = next_outline_side(o, side);
+        o->sheet->traced[side.node] |= (uint8_t)(1u << side.way);
+        bool open = side_is_open(o, side.node, side.way), next_open = side_is_open(o, next.node, next.way);
+        bool straight_on = open && next_open && next.way == side.way;
+        if (!open)
+            add_outline_mark(o, mark_on_wall(o, side));
+        else if (!straight_on)
+            add_outline_mark(o, mark_at_open_end(o, side, (side.way + 1) % 4, WT_TAG_WALL));
+        if (next_open && !straight_on)
+            add_outline_mark(o, mark_at_open_end(o, next, (next.way + 3) % 4, WT_TAG_OPEN));
+        side = next;
+    } while (side.node != start.node || side.way != start.way);
+    set_down_corner(o, o->last, o->first);
+    return !o->failed && wt_sheet_add_trace(o->sheet, WT_OUTLINE_RISE, true);
+}
+
+bool wt_sheet_outline(wt_sheet *sheet)
+{
+    const wt_raster *raster = sheet->floors->raster;
+    outliner o = {.sheet = sheet, .floors = sheet->floors, .nodes = sheet->floors->nodes.items};
+    sheet->trace.low = (float)(raster->margin + 1 / sheet->units);
+    sheet->trace.high = (float)raster->side - sheet->trace.low;
+    sheet->trace.sharpen = 1;
+    for (uint32_t i = 0; i < sheet->rim.count; i++) {
+        for (uint32_t way = 0; way < 4; way++) {
+            outline_side side = {sheet->rim.items[i], way};
+            if (!(sheet->traced[side.node] >> way & 1) && side_is_outline(&o, side) &&
+                !trace_outline_loop(&o, side))
+                return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,207 @@
+// A sheet grows by whole runs along x, so where two sheets meet they do so along a straight line.
+#include "bake/sheet.h"
+
+enum {
+    CLIFF_CELLS =
+        3, // heights are kept by the sheet, so its floors may come no nearer than this across a cliff
+};
+
+static inline bool in_tile_proper(const wt_raster *raster, const wt_node *node)
+{
+    uint32_t cells = (uint32_t)(raster->side - 2 * raster->margin);
+    return (uint32_t)(node->x - raster->margin) < cells && (uint32_t)(node->z - raster->margin) < cells;
+}
+
+// The next node of a run, or 0.
+static inline uint32_t run_neighbor(const wt_floors *floors, uint32_t node, uint32_t way)
+{
+    uint32_t next = floors->nodes.items[node].links[way];
+    return wt_is_ground(floors, next) && in_tile_proper(floors->raster, &floors->nodes.items[next]) ? next
+                                                                                                    : 0;
+}
+
+static uint32_t follow_links(const wt_node *nodes, uint32_t node, int32_t count, uint32_t way)
+{
+    for (int32_t i = 0; i < wt_max_int(count, -count); i++)
+        node = nodes[node].links[count > 0 ? way : way ^ 2];
+    return node;
+}
+
+static bool faces_cliff_of_sheet(const wt_sheet *sheet, uint32_t index)
+{
+    const wt_floors *floors = sheet->floors;
+    const wt_node *nodes = floors->nodes.items, *node = &nodes[index];
+    for (int32_t dz = -CLIFF_CELLS; dz <= CLIFF_CELLS; dz++) {
+        for (int32_t dx = -CLIFF_CELLS; dx <= CLIFF_CELLS; dx++) {
+            uint32_t other = sheet->nodes[(node->z + dz) * floors->raster->side + node->x + dx];
+            if (other && wt_square(nodes[other].y - node->y) > wt_square(floors->step) &&
+                follow_links(nodes, follow_links(nodes, index, dx, WT_EAST), dz, WT_NORTH) != other &&
+                follow_links(nodes, follow_links(nodes, index, dz, WT_NORTH), dx, WT_EAST) != other)
+                return true;
+        }
+    }
+    return false;
+}
+
+// Lists the run that starts at `first` after the members, and returns its length; or 0 if it does not fit.
+static uint32_t list_run(wt_sheet *sheet, uint32_t first)
+{
+    const wt_floors *floors = sheet->floors;
+    bool slim = floors->radius < CLIFF_CELLS - 0.5f; // a wider agent is kept from cliffs by its radius
+    uint32_t *run = sheet->members.items + sheet->members.count, length = 0;
+    const uint32_t *taken = sheet->nodes + wt_node_cell(floors, &floors->nodes.items[first]);
+    for (uint32_t node = first; node; node = run_neighbor(floors, node, WT_EAST)) {
+        if (taken[length] ||
+            (slim && floors->nodes.items[node].wall != WT_NONE && faces_cliff_of_sheet(sheet, node)))
+            return 0;
+        run[length++] = node;
+    }
+    return length;
+}
+
+// Takes the run just listed, and queues a node of each run that goes on from it.
+static bool claim_run(wt_sheet *sheet, uint32_t length, wt_indices *queue)
+{
+    wt_floors *floors = sheet->floors;
+    wt_node *nodes = floors->nodes.items;
+    const uint32_t *run = sheet->members.items + sheet->members.count;
+    if (!wt_arena_reserve(floors->arena, queue, queue->count + 2 * (uint64_t)length) ||
+        !wt_arena_reserve(floors->arena, &sheet->rim, sheet->rim.count + (uint64_t)length))
+        return false;
+    wt_point start = {nodes[run[0]].x, nodes[run[0]].z};
+    sheet->low = (wt_point){wt_min_int(sheet->low.x, start.x), wt_min_int(sheet->low.z, start.z)};
+    sheet->high = (wt_point){wt_max_int(sheet->high.x, start.x + (int32_t)length - 1),
+                             wt_max_int(sheet->high.z, start.z)};
+    uint32_t cell = wt_node_cell(floors, &nodes[run[0]]), expected[2] = {0, 0};
+    for (uint32_t i = 0; i < length; i++) {
+        wt_node *node = &nodes[run[i]];
+        node->sheet = sheet->id;
+        sheet->nodes[cell + i] = run[i];
+        sheet->heights[cell + i] = node->surface;
+        sheet->areas |= 1u << floors->raster->faces.items[node->face].area;
+        bool edge = i == 0 || i + 1 == length;
+        for (uint32_t side = 0; side < 2; side++) {
+            uint32_t other = run_neighbor(floors, run[i], side ? WT_SOUTH : WT_NORTH);
+            if (other && other != expected[side] && !nodes[other].sheet)
+                queue->items[queue->count++] = other;
+            // Runs are taken whole, so one node of each stretch tells whether that is on the outline.
+            edge |= !other || other != expected[side];
+            expected[side] = other ? nodes[other].links[WT_EAST] : 0;
+        }
+        if (edge)
+            sheet->rim.items[sheet->rim.count++] = run[i];
+    }
+    sheet->members.count += length;
+    return true;
+}
+
+static bool grow_sheet(wt_sheet *sheet, uint32_t seed, wt_indices *queue)
+{
+    const wt_floors *floors = sheet->floors;
+    sheet->id++;
+    sheet->members.count = sheet->rim.count = sheet->segments.count = sheet->areas = queue->count = 0;
+    sheet->low = (wt_point){INT32_MAX, INT32_MAX};
+    sheet->high = (wt_point){0, 0};
+    if (!wt_arena_push(floors->arena, queue, seed))
+        return false;
+    for (uint32_t i = 0; i < queue->count; i++) {
+        uint32_t first = queue->items[i];
+        if (floors->nodes.items[first].sheet)
+            continue;
+        for (uint32_t before; (before = run_neighbor(floors, first, WT_WEST)) != 0;)
+            first = before;
+        uint32_t length = list_run(sheet, first);
+        if (length && !claim_run(sheet, length, queue))
+            return false;
+    }
+    return true;
+}
+
+static wt_point trace_to_lattice(const wt_sheet *sheet, wt_vec2 at)
+{
+    double margin = sheet->floors->raster->margin;
+    return (wt_point){wt_round_int((at.x - margin) * sheet->units),
+                      wt_round_int((at.z - margin) * sheet->units)};
+}
+
+bool wt_sheet_add_trace(wt_sheet *sheet, int32_t rise, bool closed)
+{
+    wt_arena *arena = sheet->floors->arena;
+    if (!wt_trace_simplify(arena, &sheet->trace))
+        return false;
+    const wt_trace_point *points = sheet->trace.points.items;
+    uint32_t count = sheet->trace.points.count;
+    for (uint32_t i = 0; i + !closed < count; i++) {
+        wt_segment segment = {trace_to_lattice(sheet, points[i].at),
+                              trace_to_lattice(sheet, points[(i + 1) % count].at), rise, points[i].tag};
+        if (!wt_arena_push(arena, &sheet->segments, segment))
+            return false;
+    }
+    sheet->trace.points.count = 0;
+    return true;
+}
+
+// What lies once inside the outline is ground. Where simplified lines have crossed, slivers are left out, or
+// get any area of the sheet.
+static int32_t area_of_value(const wt_sheet *sheet, int32_t value, uint32_t plain)
+{
+    int32_t area = value - WT_OUTLINE_RISE - 1;
+    if (area < -WT_OUTLINE_RISE / 2 || area >= WT_OUTLINE_RISE / 2)
+        return -1;
+    if (plain != WT_NONE)
+        return (int32_t)plain;
+    if (area == WITS_MAX_AREAS || !sheet->areas)
+        return -1;
+    return (uint32_t)area < WITS_MAX_AREAS && sheet->areas >> area & 1 ? area
+                                                                       : (int32_t)wt_lowest_bit(sheet->areas);
+}
+
+static bool draft_one_sheet(wt_sheet *sheet)
+{
+    uint32_t plain, first = sheet->draft->tile.polygons.count;
+    wt_convex_mesh mesh;
+    if (!wt_sheet_outline(sheet) || !wt_sheet_borders(sheet, &plain) ||
+        !wt_triangulate(sheet->floors->arena, sheet->segments.items, sheet->segments.count, &mesh))
+        return false;
+    for (uint32_t i = 0; i < mesh.polygon_count; i++)
+        mesh.polygons[i].value = area_of_value(sheet, mesh.polygons[i].value, plain);
+    return wt_draft_add_sheet(sheet->draft, &mesh, (wt_surface){0}) && wt_sheet_heights(sheet, first);
+}
+
+static void clear_sheet_cells(wt_sheet *sheet, wt_point low, wt_point high)
+{
+    for (int32_t z = low.z; z <= high.z; z++) {
+        int32_t first = z * sheet->floors->raster->side + low.x, count = high.x - low.x + 1;
+        memset(sheet->nodes + first, 0, (size_t)count * sizeof *sheet->nodes);
+        for (int32_t i = 0; i < count; i++)
+            sheet->heights[first + i] = FLT_MAX;
+    }
+}
+
+bool wt_draft_sheets(wt_draft *draft, wt_floors *floors)
+{
+    const wt_raster *raster = floors->raster;
+    int32_t side = raster->side, margin = raster->margin;
+    size_t cells = (size_t)side * (size_t)side;
+    wt_sheet sheet = {
+        .floors = floors, .draft = draft, .units = (double)draft->lattice.span / (side - 2 * margin)};
+    sheet.nodes = WT_TAKE(floors->arena, uint32_t, cells);
+    sheet.heights = WT_TAKE(floors->arena, float, cells);
+    sheet.traced = WT_TAKE_ZEROED(floors->arena, uint8_t, floors->nodes.count);
+    if (!sheet.nodes || !sheet.heights || !sheet.traced ||
+        !wt_arena_reserve(floors->arena, &sheet.members, cells))
+        return false;
+    clear_sheet_cells(&sheet, (wt_point){0, 0}, (wt_point){side - 1, side - 1});
+    wt_indices queue = {0};
+    for (int32_t z = margin; z < side - margin; z++) {
+        for (uint32_t node = floors->starts[z * side + margin];
+             node < floors->starts[(z + 1) * side - margin]; node++) {
+            if (floors->nodes.items[node].sheet || !wt_is_ground(floors, node))
+                continue;
+            if (!grow_sheet(&sheet, node, &queue) || !draft_one_sheet(&sheet))
+                return false;
+            clear_sheet_cells(&sheet, sheet.low, sheet.high);
+        }
+    }
+    return true;
+}

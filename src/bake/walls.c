@@ -1,0 +1,221 @@
+// Finding walls exactly, and wearing the ground back from them.
+//
+// A cell that can be stood in is wholly clear of obstacles, so the wall is the edge of an obstacle that is
+// nearest its centre. A cell past a ledge is wholly clear of floor, so the ledge is the edge of a floor that
+// is nearest to that centre.
+#include "bake/floors.h"
+
+// Cells from a node's centre, and metres up.
+typedef struct wall_corner {
+    double x, z;
+    float y;
+} wall_corner;
+
+// The nearest edge so far to some point.
+typedef struct wall_edge {
+    wall_corner from, to;
+    double share;    // of the way along it, where it is nearest
+    double distance; // squared
+    double rank;     // the higher wins among edges that are as near
+} wall_edge;
+
+static inline void consider_wall_edge(wall_edge *best, wall_corner from, wall_corner to, wt_vec2 point,
+                                      double rank)
+{
+    double dx = to.x - from.x, dz = to.z - from.z, px = point.x - from.x, pz = point.z - from.z;
+    double squared = dx * dx + dz * dz, dot = px * dx + pz * dz;
+    double share = dot <= 0 ? 0 : dot >= squared ? 1 : dot / squared;
+    double distance = (px - dx * share) * (px - dx * share) + (pz - dz * share) * (pz - dz * share);
+    if (distance < best->distance + (rank > best->rank ? 1e-4 : -1e-4))
+        *best = (wall_edge){from, to, share, distance, rank};
+}
+
+static void face_from_node(const wt_raster *raster, const wt_face *face, const wt_node *node,
+                           wall_corner corners[3])
+{
+    double x = raster->x + node->x + 0.5, z = raster->z + node->z + 0.5;
+    for (uint32_t i = 0; i < 3; i++)
+        corners[i] = (wall_corner){face->x[i] - x, face->z[i] - z, face->y[i]};
+}
+
+// Keeps what lies above `y`, or with a `sign` of -1 below it.
+static uint32_t clip_at_height(const wall_corner *corners, uint32_t count, float y, float sign,
+                               wall_corner *kept)
+{
+    uint32_t kept_count = 0;
+    for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
+        wall_corner a = corners[before], b = corners[i];
+        float from = (a.y - y) * sign, to = (b.y - y) * sign;
+        if ((from < 0) != (to < 0)) {
+            double share = (double)from / ((double)from - to);
+            kept[kept_count++] = (wall_corner){a.x + (b.x - a.x) * share, a.z + (b.z - a.z) * share, y};
+        }
+        if (to >= 0)
+            kept[kept_count++] = b;
+    }
+    return kept_count;
+}
+
+static void consider_obstacle(const wt_floors *floors, const wt_face *face, const wt_node *node, float low,
+                              wall_edge *best)
+{
+    wall_corner corners[8], upper[6];
+    face_from_node(floors->raster, face, node, corners);
+    uint32_t count = clip_at_height(corners, 3, low, 1, upper);
+    count = clip_at_height(upper, count, node->y + floors->height, -1, corners);
+    for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
+        double dx = corners[i].x - corners[before].x, dz = corners[i].z - corners[before].z;
+        consider_wall_edge(best, corners[before], corners[i], wt_v2(0, 0), dx * dx + dz * dz);
+    }
+}
+
+// The part of an edge within `reach` of its nearest point, and on to its ends if they are within `to_ends`.
+static wt_wall wall_from_edge(const wt_node *node, const wall_edge *edge, double reach, double to_ends)
+{
+    double dx = edge->to.x - edge->from.x, dz = edge->to.z - edge->from.z, length = sqrt(dx * dx + dz * dz);
+    double begin = edge->share * length > to_ends ? edge->share - reach / length : 0;
+    double end = (1 - edge->share) * length > to_ends ? edge->share + reach / length : 1;
+    wt_wall wall = {.cell = {node->x, node->z},
+                    .from = {(float)(edge->from.x + dx * begin), (float)(edge->from.z + dz * begin)},
+                    .along = {(float)(dx * (end - begin)), (float)(dz * (end - begin))}};
+    float squared = wt_dot2(wall.along, wall.along);
+    wall.per_length = squared > 1e-10f ? 1 / squared : 0;
+    return wall;
+}
+
+static double side_of_wall_edge(wall_corner from, wall_corner to, double x, double z)
+{
+    return (to.x - from.x) * (z - from.z) - (to.z - from.z) * (x - from.x);
+}
+
+static bool is_same_floor(const wt_floors *floors, const wt_fragment *fragment, const wt_node *node)
+{
+    const wt_face *face = &floors->raster->faces.items[fragment->face];
+    float rise = (fragment->low + fragment->high) / 2 - node->y;
+    return face->role < WITS_MAX_AREAS && wt_max(rise, -rise) <= wt_climb_on(floors, face);
+}
+
+static bool find_ledge(const wt_floors *floors, const wt_node *node, wt_vec2 beyond, wt_wall *wall)
+{
+    const wt_raster *raster = floors->raster;
+    wall_edge best = {.distance = 4};
+    for (uint32_t i = raster->heads[wt_node_cell(floors, node)]; i; i = raster->fragments.items[i].next) {
+        if (!is_same_floor(floors, &raster->fragments.items[i], node))
+            continue;
+        wall_corner p[3];
+        face_from_node(raster, &raster->faces.items[raster->fragments.items[i].face], node, p);
+        bool turns_left = side_of_wall_edge(p[0], p[1], p[2].x, p[2].z) > 0;
+        for (uint32_t k = 0, before = 2; k < 3; before = k++) {
+            wall_corner from = p[turns_left ? before : k], to = p[turns_left ? k : before];
+            double out = -side_of_wall_edge(from, to, beyond.x, beyond.z), dx = to.x - from.x,
+                   dz = to.z - from.z;
+            if (out > 0) // at a corner, the edge that faces the drop most squarely
+                consider_wall_edge(&best, from, to, beyond, out * out / (dx * dx + dz * dz));
+        }
+    }
+    if (best.rank == 0)
+        return false;
+    // Further along, another floor may go on from this edge.
+    *wall = wall_from_edge(node, &best, 0.85, 2);
+    wall->passed = side_of_wall_edge(best.from, best.to, 0, 0) < 0;
+    return true;
+}
+
+static float node_clearance(const wt_wall *wall, const wt_node *node)
+{
+    wt_vec2 away = wt_from_wall(wall, node, wt_v2(0, 0));
+    return wt_dot2(away, away);
+}
+
+wt_wall wt_find_wall(const wt_floors *floors, const wt_node *node, uint32_t way)
+{
+    const wt_raster *raster = floors->raster;
+    wt_point step = wt_way_step(way);
+    wall_edge best = {.distance = 4, .rank = -1};
+    bool floor_goes_on = false;
+    for (uint32_t i = raster->heads[(node->z + step.z) * raster->side + node->x + step.x]; i;
+         i = raster->fragments.items[i].next) {
+        const wt_fragment *fragment = &raster->fragments.items[i];
+        const wt_face *face = &raster->faces.items[fragment->face];
+        float low = face->role == WT_FACE_FORBIDDEN ? node->y - floors->step : node->y + floors->step;
+        if (is_same_floor(floors, fragment, node))
+            floor_goes_on = true;
+        else if (fragment->high > low && fragment->low < node->y + floors->height)
+            consider_obstacle(floors, face, node, low, &best);
+    }
+    wt_vec2 ahead = wt_way_vector(way), across = wt_left2(ahead);
+    wt_wall wall;
+    if (!floor_goes_on && find_ledge(floors, node, ahead, &wall) &&
+        (wall.passed || node_clearance(&wall, node) < best.distance - 1e-3))
+        return wall;
+    if (best.rank >= 0)
+        return wall_from_edge(node, &best, 2, 2);
+    // The cells are parted by something that has no line, such as headroom that a step uses up.
+    return (wt_wall){{node->x, node->z}, wt_scale2(wt_sub2(ahead, across), 0.5f), across, 1, false};
+}
+
+// Offers a wall to a node. A tie goes to the earlier wall, so the order of the offers does not matter.
+static inline bool offer_wall(wt_node *node, uint32_t wall, float clearance)
+{
+    if (clearance > node->clearance || (clearance == node->clearance && wall >= node->wall))
+        return false;
+    node->clearance = clearance;
+    node->wall = wall;
+    return true;
+}
+
+// A front holds nodes in its high halves, and the walls that they pass on in the low.
+static bool seed_walls(wt_floors *floors, wt_keys *front)
+{
+    uint32_t inner = (uint32_t)floors->raster->side - 2;
+    for (uint32_t i = 1; i < floors->nodes.count; i++) {
+        wt_node *node = &floors->nodes.items[i];
+        if ((node->links[0] && node->links[1] && node->links[2] && node->links[3]) || node->x - 1u >= inner ||
+            node->z - 1u >= inner)
+            continue;
+        for (uint32_t way = 0; way < 4; way++) {
+            if (node->links[way])
+                continue;
+            wt_wall wall = wt_find_wall(floors, node, way);
+            uint32_t index = floors->walls.count;
+            if (!wt_arena_push(floors->arena, &floors->walls, wall) ||
+                !wt_arena_push(floors->arena, front, (uint64_t)i << 32 | index))
+                return false;
+            offer_wall(node, index, wall.passed ? 0 : node_clearance(&wall, node));
+        }
+    }
+    return true;
+}
+
+// Walls spread one link in each round, so what a node gets depends only on what is near it, and the tiles on
+// both sides of a seam agree.
+bool wt_floors_erode(wt_floors *floors)
+{
+    wt_keys front = {0}, next = {0};
+    if (!seed_walls(floors, &front))
+        return false;
+    wt_node *nodes = floors->nodes.items;
+    float reach = floors->radius * floors->radius;
+    while (front.count > 0) {
+        next.count = 0;
+        if (!wt_arena_reserve(floors->arena, &next, 4 * (uint64_t)front.count))
+            return false;
+        for (uint32_t i = 0; i < front.count; i++) {
+            uint32_t wall = (uint32_t)front.items[i];
+            for (uint32_t way = 0; way < 4; way++) {
+                uint32_t to = nodes[front.items[i] >> 32].links[way];
+                if (to && nodes[to].wall != wall &&
+                    offer_wall(&nodes[to], wall, node_clearance(&floors->walls.items[wall], &nodes[to])) &&
+                    nodes[to].clearance < reach)
+                    next.items[next.count++] = (uint64_t)to << 32 | wall;
+            }
+        }
+        front.count = 0;
+        if (!wt_arena_reserve(floors->arena, &front, next.count))
+            return false;
+        for (uint32_t i = 0; i < next.count; i++)
+            if (nodes[next.items[i] >> 32].wall == (uint32_t)next.items[i])
+                front.items[front.count++] = next.items[i];
+    }
+    return true;
+}
