@@ -15,7 +15,7 @@ typedef struct tile_scan {
     double per_metre, reach; // tiles, and metres
     tile_range range;
     bool only_ground, either_side;
-    bool (*visit)(void *context, wt_tile_key key, wt_source source);
+    bool (*visit)(void *context, wt_tile_key key, wt_bake_source source);
     void *context;
 } tile_scan;
 
@@ -48,7 +48,7 @@ static tile_range tiles_near_in_row(const tile_scan *scan, const wits_vec3 p[3],
 }
 
 // `triangle` is null for a grid.
-static inline bool scan_source(const tile_scan *scan, wt_source source, tile_range range,
+static inline bool scan_source(const tile_scan *scan, wt_bake_source source, tile_range range,
                                const wits_vec3 *triangle)
 {
     bool large = triangle && range.high.x - range.low.x > 1 && range.high.z - range.low.z > 1;
@@ -68,7 +68,7 @@ static bool scan_object(const tile_scan *scan, uint32_t slot)
     if (whole.low.x > whole.high.x || whole.low.z > whole.high.z)
         return true;
     if (object->kind == WT_OBJECT_GRID)
-        return scan_source(scan, (wt_source){slot, WT_NONE}, whole, NULL);
+        return scan_source(scan, (wt_bake_source){slot, WT_NONE}, whole, NULL);
     // Most of a large object is far from a rebake, and this is the quick way to tell.
     float low_z = (float)((whole.low.z - 0.5) / scan->per_metre - scan->reach);
     float high_z = (float)((whole.high.z + 1.5) / scan->per_metre + scan->reach);
@@ -84,7 +84,7 @@ static bool scan_object(const tile_scan *scan, uint32_t slot)
                 wt_triangle_area(scan->level, object, i) == WITS_NOT_WALKABLE)
                 continue;
         }
-        if (!scan_source(scan, (wt_source){slot, i}, tiles_near(scan, box), p))
+        if (!scan_source(scan, (wt_bake_source){slot, i}, tiles_near(scan, box), p))
             return false;
     }
     return true;
@@ -132,10 +132,10 @@ typedef struct tile_finder {
     tile_numbers numbers;
     int32_t furthest; // tiles from the origin
     bool too_far;
-    wt_source last;
+    wt_bake_source last;
 } tile_finder;
 
-static bool note_found_tile(void *context, wt_tile_key key, wt_source source)
+static bool note_found_tile(void *context, wt_tile_key key, wt_bake_source source)
 {
     tile_finder *finder = context;
     wt_tile_keys *keys = finder->keys;
@@ -216,7 +216,7 @@ typedef struct bin_filler {
     uint32_t total;
 } bin_filler;
 
-static bool count_binned_source(void *context, wt_tile_key key, wt_source source)
+static bool count_binned_source(void *context, wt_tile_key key, wt_bake_source source)
 {
     (void)source;
     bin_filler *filler = context;
@@ -227,7 +227,7 @@ static bool count_binned_source(void *context, wt_tile_key key, wt_source source
     return ++filler->total < UINT32_MAX;
 }
 
-static bool place_binned_source(void *context, wt_tile_key key, wt_source source)
+static bool place_binned_source(void *context, wt_tile_key key, wt_bake_source source)
 {
     bin_filler *filler = context;
     uint32_t number = *tile_number_slot(&filler->numbers, key);
@@ -254,7 +254,7 @@ bool wt_bins_fill(wt_env *env, const wits_level *level, const wt_bake_plan *plan
     }
     *bins = (wt_bins){WT_NEW(env, uint32_t, (size_t)count + 2), NULL};
     if (bins->starts && number_tiles(env, &filler.numbers, keys, count) && scan_level(&scan))
-        bins->sources = wt_alloc_raw(env, filler.total, sizeof(wt_source));
+        bins->sources = wt_alloc_raw(env, filler.total, sizeof(wt_bake_source));
     if (bins->sources) {
         // Each tile's start stands one place late, and placing its sources moves it on to the next tile's.
         for (uint32_t i = 1; i <= count; i++)

@@ -4,14 +4,14 @@
 #include "bake/baker.h"
 
 /// A triangle of an object; or all of a grid, which has WT_NONE.
-typedef struct wt_source {
+typedef struct wt_bake_source {
     uint32_t object, triangle;
-} wt_source;
+} wt_bake_source;
 
 /// Tile i reads `sources[starts[i]]` up to `sources[starts[i + 1]]`, which are in the level's order.
 typedef struct wt_bins {
     uint32_t *starts;
-    wt_source *sources;
+    wt_bake_source *sources;
 } wt_bins;
 
 /// False when memory ran out. Free the bins either way.

@@ -23,7 +23,7 @@ static uint8_t label_of_area(uint8_t area)
     return area == WITS_NOT_WALKABLE ? LABEL_REMOVED : area + 1;
 }
 
-static uint8_t label_at_point(const wt_floors *floors, const wt_node *node, uint32_t face, wt_vec2 at)
+static uint8_t label_at_point(const wt_floors *floors, const wt_floor *node, uint32_t face, wt_vec2 at)
 {
     const wt_raster *raster = floors->raster;
     double x = raster->x + (double)at.x, z = raster->z + (double)at.z;
@@ -46,7 +46,7 @@ static uint64_t label_sheet_cells(border_map *map, uint32_t *queue)
     const wt_sheet *sheet = map->sheet;
     uint64_t seen = 0;
     for (uint32_t i = 0; i < sheet->members.count; i++) {
-        const wt_node *node = &sheet->floors->nodes.items[sheet->members.items[i]];
+        const wt_floor *node = &sheet->floors->nodes.items[sheet->members.items[i]];
         queue[i] = (uint32_t)((node->z - map->origin.z) * map->columns + node->x - map->origin.x);
         map->labels[queue[i]] = label_at_point(sheet->floors, node, node->face, wt_node_center(node));
         seen |= (uint64_t)1 << map->labels[queue[i]];
@@ -112,7 +112,7 @@ static wt_trace_point find_border_point(const border_map *map, wt_point corner, 
     float low = 0, high = 1;
     for (uint32_t i = 0; known && i < 9; i++) {
         float share = (low + high) / 2, inside = share - 1.0f / 2048; // never on the side itself
-        const wt_node *node = &floors->nodes.items[nodes[inside > 0.5f]];
+        const wt_floor *node = &floors->nodes.items[nodes[inside > 0.5f]];
         wt_vec2 at = wt_mix2(ends[0], ends[1], inside);
         bool same = label_at_point(floors, node, wt_floor_face_at(floors, node, at), at) ==
                     border_label(map, cells[0]);

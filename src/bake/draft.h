@@ -15,7 +15,7 @@ typedef struct wt_tile_job {
     const wits_level *level;
     const wt_bake_plan *plan;
     wt_tile_key key;
-    const wt_source *sources;
+    const wt_bake_source *sources;
     uint32_t source_count;
 } wt_tile_job;
 

@@ -11,7 +11,7 @@ static void assign_face_roles(wt_raster *raster, float least_up)
     }
 }
 
-uint32_t wt_floor_face_at(const wt_floors *floors, const wt_node *node, wt_vec2 at)
+uint32_t wt_floor_face_at(const wt_floors *floors, const wt_floor *node, wt_vec2 at)
 {
     const wt_raster *raster = floors->raster;
     double x = raster->x + (double)at.x, z = raster->z + (double)at.z;
@@ -36,10 +36,10 @@ uint32_t wt_floor_face_at(const wt_floors *floors, const wt_node *node, wt_vec2 
 }
 
 // There is room for it.
-static inline wt_node *add_floor_node(wt_floors *floors, wt_point cell, uint32_t face, float y, float ceiling)
+static inline wt_floor *add_floor_node(wt_floors *floors, wt_point cell, uint32_t face, float y, float ceiling)
 {
-    wt_node *node = &floors->nodes.items[floors->nodes.count++];
-    *node = (wt_node){.y = y,
+    wt_floor *node = &floors->nodes.items[floors->nodes.count++];
+    *node = (wt_floor){.y = y,
                       .ceiling = ceiling,
                       .face = face,
                       .surface = y,
@@ -50,7 +50,7 @@ static inline wt_node *add_floor_node(wt_floors *floors, wt_point cell, uint32_t
     return node;
 }
 
-static void settle_node_surface(const wt_floors *floors, wt_node *node)
+static void settle_node_surface(const wt_floors *floors, wt_floor *node)
 {
     const wt_raster *raster = floors->raster;
     uint32_t face = wt_floor_face_at(floors, node, wt_node_center(node));
@@ -134,7 +134,7 @@ static bool find_column_floors(wt_floors *floors, wt_point cell, uint32_t head)
         bool mixed = false;
         if (ceiling - y >= floors->height && !floor_is_forbidden(floors, above, y, area, &mixed) &&
             !column_buries(floors, cell, above)) {
-            wt_node *node = add_floor_node(floors, cell, face, y, ceiling);
+            wt_floor *node = add_floor_node(floors, cell, face, y, ceiling);
             if (mixed)
                 settle_node_surface(floors, node);
         }
@@ -164,7 +164,7 @@ static inline bool add_plain_floor(wt_floors *floors, wt_point cell, uint32_t he
     return true;
 }
 
-static inline bool can_step_between(const wt_floors *floors, const wt_node *a, const wt_node *b)
+static inline bool can_step_between(const wt_floors *floors, const wt_floor *a, const wt_floor *b)
 {
     float high = wt_max(a->y, b->y), rise = high - wt_min(a->y, b->y);
     if (wt_min(a->ceiling, b->ceiling) - high < floors->height)
@@ -177,7 +177,7 @@ static inline bool can_step_between(const wt_floors *floors, const wt_node *a, c
 // Links a node to one of the cell that lies `way` from it.
 static inline void link_floor_node(wt_floors *floors, uint32_t node, uint32_t cell, uint32_t way)
 {
-    wt_node *nodes = floors->nodes.items;
+    wt_floor *nodes = floors->nodes.items;
     for (uint32_t other = floors->starts[cell]; other < floors->starts[cell + 1]; other++) {
         if (!nodes[other].links[way ^ 2] && can_step_between(floors, &nodes[node], &nodes[other])) {
             nodes[node].links[way] = other;
@@ -227,7 +227,7 @@ bool wt_floors_find(wt_floors *floors, wt_arena *arena, wt_raster *raster, const
     if (!floors->starts || !wt_array_reserve(arena->env, &floors->nodes, cells + cells / 4))
         return false;
     assign_face_roles(raster, wt_least_up(type));
-    floors->nodes.items[0] = (wt_node){.wall = WT_NONE};
+    floors->nodes.items[0] = (wt_floor){.wall = WT_NONE};
     floors->starts[0] = floors->nodes.count = 1;
     for (int32_t z = 0; z < raster->side; z++)
         if (!find_row_floors(floors, z))

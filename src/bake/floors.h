@@ -26,7 +26,7 @@ static inline wt_vec2 wt_way_vector(uint32_t way)
 }
 
 /// A floor in a cell. Node 0 stands for none, and is eroded.
-typedef struct wt_node {
+typedef struct wt_floor {
     uint32_t links[4]; // by way; they always go both ways
     float y;           // of the highest floor that touches the cell, which is what one steps onto
     float ceiling;
@@ -36,7 +36,7 @@ typedef struct wt_node {
     uint32_t wall;   // WT_NONE far from any
     uint32_t sheet;  // 0 until it has one
     uint16_t x, z;
-} wt_node;
+} wt_floor;
 
 /// A piece of a wall or of a ledge, placed from the centre of the cell that found it.
 typedef struct wt_wall {
@@ -53,7 +53,7 @@ typedef struct wt_floors {
     float level;             // heights this near are the same
     float radius;            // cells
     uint32_t *starts;        // each cell's first node, and the end of the last
-    WT_ARRAY(wt_node) nodes; // the env's, and kept from tile to tile; a cell's are highest first
+    WT_ARRAY(wt_floor) nodes; // the env's, and kept from tile to tile; a cell's are highest first
     WT_ARRAY(wt_wall) walls;
     wt_keys column; // scratch
 } wt_floors;
@@ -61,16 +61,16 @@ typedef struct wt_floors {
 bool wt_floors_find(wt_floors *floors, wt_arena *arena, wt_raster *raster, const wits_bake_def *type);
 
 /// The face that one stands on at a point of a node's cell.
-uint32_t wt_floor_face_at(const wt_floors *floors, const wt_node *node, wt_vec2 at);
+uint32_t wt_floor_face_at(const wt_floors *floors, const wt_floor *node, wt_vec2 at);
 
 /// Gives nodes within the radius of a wall, and their neighbours, their nearest.
 bool wt_floors_erode(wt_floors *floors);
 
 /// What stops an agent on its way out of a node that has no link that way.
-wt_wall wt_find_wall(const wt_floors *floors, const wt_node *node, uint32_t way);
+wt_wall wt_find_wall(const wt_floors *floors, const wt_floor *node, uint32_t way);
 
 /// To a point, which is `offset` from the centre of a node, from the nearest point of a wall.
-static inline wt_vec2 wt_from_wall(const wt_wall *wall, const wt_node *node, wt_vec2 offset)
+static inline wt_vec2 wt_from_wall(const wt_wall *wall, const wt_floor *node, wt_vec2 offset)
 {
     wt_vec2 p = wt_v2((float)(node->x - wall->cell.x) + offset.x - wall->from.x,
                       (float)(node->z - wall->cell.z) + offset.z - wall->from.z);
@@ -82,12 +82,12 @@ static inline bool wt_is_ground(const wt_floors *floors, uint32_t node)
     return floors->nodes.items[node].clearance >= floors->radius * floors->radius;
 }
 
-static inline uint32_t wt_node_cell(const wt_floors *floors, const wt_node *node)
+static inline uint32_t wt_node_cell(const wt_floors *floors, const wt_floor *node)
 {
     return (uint32_t)node->z * (uint32_t)floors->raster->side + node->x;
 }
 
-static inline wt_vec2 wt_node_center(const wt_node *node)
+static inline wt_vec2 wt_node_center(const wt_floor *node)
 {
     return wt_v2((float)node->x + 0.5f, (float)node->z + 0.5f);
 }

@@ -72,7 +72,7 @@ static uint32_t sheet_node_near(const wt_sheet *sheet, wt_vec2 at)
 // By the plane of a node's face.
 static float height_from_node(const wt_sheet *sheet, uint32_t index, wt_vec2 at)
 {
-    const wt_node *node = &sheet->floors->nodes.items[index];
+    const wt_floor *node = &sheet->floors->nodes.items[index];
     const wt_face *face = &sheet->floors->raster->faces.items[node->face];
     return node->surface + wt_dot2(wt_v2(face->slope_x, face->slope_z), wt_sub2(at, wt_node_center(node)));
 }

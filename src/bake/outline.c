@@ -23,7 +23,7 @@ typedef struct outline_mark {
 typedef struct outliner {
     wt_sheet *sheet;
     const wt_floors *floors;
-    const wt_node *nodes;
+    const wt_floor *nodes;
     outline_mark first, last;
     bool failed;
 } outliner;
@@ -63,7 +63,7 @@ static float room_ahead(wt_vec2 away, wt_vec2 ahead, float radius)
 
 static outline_mark mark_on_wall(const outliner *o, outline_side side)
 {
-    const wt_node *node = &o->nodes[side.node];
+    const wt_floor *node = &o->nodes[side.node];
     wt_wall wall = wall_at_side(o, side.node, side.way);
     wt_vec2 ahead = wt_way_vector(side.way), away = wt_from_wall(&wall, node, wt_v2(0, 0));
     float radius = o->floors->radius;
@@ -81,7 +81,7 @@ static outline_mark mark_on_wall(const outliner *o, outline_side side)
 // Where an open side ends, going along `way`. The sheet across it works out the same point.
 static outline_mark mark_at_open_end(const outliner *o, outline_side side, uint32_t way, uint32_t tag)
 {
-    const wt_node *node = &o->nodes[side.node];
+    const wt_floor *node = &o->nodes[side.node];
     wt_vec2 middle = wt_scale2(wt_way_vector(side.way), 0.5f), ahead = wt_way_vector(way), normal = {0, 0};
     const uint32_t pair[2] = {side.node, node->links[side.way]};
     float room = FLT_MAX;

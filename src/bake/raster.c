@@ -229,7 +229,7 @@ bool wt_raster_fill(wt_raster *raster, const wt_tile_job *job)
         return false;
     raster->fragments.count = 1;
     for (uint32_t i = 0; i < job->source_count; i++) {
-        wt_source source = job->sources[i];
+        wt_bake_source source = job->sources[i];
         const wt_level_object *object = &job->level->objects.items[source.object];
         if (source.triangle == WT_NONE) {
             if (!raster_grid(raster, job, object))

@@ -66,7 +66,7 @@ static bool take_ready_grid(ready_maker *m, const wt_level_object *grid)
 static bool take_ready_sources(ready_maker *m)
 {
     for (uint32_t i = 0; i < m->job->source_count; i++) {
-        wt_source source = m->job->sources[i];
+        wt_bake_source source = m->job->sources[i];
         const wt_level_object *object = &m->job->level->objects.items[source.object];
         if (source.triangle == WT_NONE) {
             if (!take_ready_grid(m, object))

@@ -6,7 +6,7 @@ enum {
         3, // heights are kept by the sheet, so its floors may come no nearer than this across a cliff
 };
 
-static inline bool in_tile_proper(const wt_raster *raster, const wt_node *node)
+static inline bool in_tile_proper(const wt_raster *raster, const wt_floor *node)
 {
     uint32_t cells = (uint32_t)(raster->side - 2 * raster->margin);
     return (uint32_t)(node->x - raster->margin) < cells && (uint32_t)(node->z - raster->margin) < cells;
@@ -20,7 +20,7 @@ static inline uint32_t run_neighbor(const wt_floors *floors, uint32_t node, uint
                                                                                                     : 0;
 }
 
-static uint32_t follow_links(const wt_node *nodes, uint32_t node, int32_t count, uint32_t way)
+static uint32_t follow_links(const wt_floor *nodes, uint32_t node, int32_t count, uint32_t way)
 {
     for (int32_t i = 0; i < wt_max_int(count, -count); i++)
         node = nodes[node].links[count > 0 ? way : way ^ 2];
@@ -30,7 +30,7 @@ static uint32_t follow_links(const wt_node *nodes, uint32_t node, int32_t count,
 static bool faces_cliff_of_sheet(const wt_sheet *sheet, uint32_t index)
 {
     const wt_floors *floors = sheet->floors;
-    const wt_node *nodes = floors->nodes.items, *node = &nodes[index];
+    const wt_floor *nodes = floors->nodes.items, *node = &nodes[index];
     for (int32_t dz = -CLIFF_CELLS; dz <= CLIFF_CELLS; dz++) {
         for (int32_t dx = -CLIFF_CELLS; dx <= CLIFF_CELLS; dx++) {
             uint32_t other = sheet->nodes[(node->z + dz) * floors->raster->side + node->x + dx];
@@ -63,7 +63,7 @@ static uint32_t list_run(wt_sheet *sheet, uint32_t first)
 static bool claim_run(wt_sheet *sheet, uint32_t length, wt_indices *queue)
 {
     wt_floors *floors = sheet->floors;
-    wt_node *nodes = floors->nodes.items;
+    wt_floor *nodes = floors->nodes.items;
     const uint32_t *run = sheet->members.items + sheet->members.count;
     if (!wt_arena_reserve(floors->arena, queue, queue->count + 2 * (uint64_t)length) ||
         !wt_arena_reserve(floors->arena, &sheet->rim, sheet->rim.count + (uint64_t)length))
@@ -74,7 +74,7 @@ static bool claim_run(wt_sheet *sheet, uint32_t length, wt_indices *queue)
                              wt_max_int(sheet->high.z, start.z)};
     uint32_t cell = wt_node_cell(floors, &nodes[run[0]]), expected[2] = {0, 0};
     for (uint32_t i = 0; i < length; i++) {
-        wt_node *node = &nodes[run[i]];
+        wt_floor *node = &nodes[run[i]];
         node->sheet = sheet->id;
         sheet->nodes[cell + i] = run[i];
         sheet->heights[cell + i] = node->surface;

@@ -30,7 +30,7 @@ static inline void consider_wall_edge(wall_edge *best, wall_corner from, wall_co
         *best = (wall_edge){from, to, share, distance, rank};
 }
 
-static void face_from_node(const wt_raster *raster, const wt_face *face, const wt_node *node,
+static void face_from_node(const wt_raster *raster, const wt_face *face, const wt_floor *node,
                            wall_corner corners[3])
 {
     double x = raster->x + node->x + 0.5, z = raster->z + node->z + 0.5;
@@ -56,7 +56,7 @@ static uint32_t clip_at_height(const wall_corner *corners, uint32_t count, float
     return kept_count;
 }
 
-static void consider_obstacle(const wt_floors *floors, const wt_face *face, const wt_node *node, float low,
+static void consider_obstacle(const wt_floors *floors, const wt_face *face, const wt_floor *node, float low,
                               wall_edge *best)
 {
     wall_corner corners[8], upper[6];
@@ -70,7 +70,7 @@ static void consider_obstacle(const wt_floors *floors, const wt_face *face, cons
 }
 
 // The part of an edge within `reach` of its nearest point, and on to its ends if they are within `to_ends`.
-static wt_wall wall_from_edge(const wt_node *node, const wall_edge *edge, double reach, double to_ends)
+static wt_wall wall_from_edge(const wt_floor *node, const wall_edge *edge, double reach, double to_ends)
 {
     double dx = edge->to.x - edge->from.x, dz = edge->to.z - edge->from.z, length = sqrt(dx * dx + dz * dz);
     double begin = edge->share * length > to_ends ? edge->share - reach / length : 0;
@@ -88,14 +88,14 @@ static double side_of_wall_edge(wall_corner from, wall_corner to, double x, doub
     return (to.x - from.x) * (z - from.z) - (to.z - from.z) * (x - from.x);
 }
 
-static bool is_same_floor(const wt_floors *floors, const wt_fragment *fragment, const wt_node *node)
+static bool is_same_floor(const wt_floors *floors, const wt_fragment *fragment, const wt_floor *node)
 {
     const wt_face *face = &floors->raster->faces.items[fragment->face];
     float rise = (fragment->low + fragment->high) / 2 - node->y;
     return face->role < WITS_MAX_AREAS && wt_max(rise, -rise) <= wt_climb_on(floors, face);
 }
 
-static bool find_ledge(const wt_floors *floors, const wt_node *node, wt_vec2 beyond, wt_wall *wall)
+static bool find_ledge(const wt_floors *floors, const wt_floor *node, wt_vec2 beyond, wt_wall *wall)
 {
     const wt_raster *raster = floors->raster;
     wall_edge best = {.distance = 4};
@@ -121,13 +121,13 @@ static bool find_ledge(const wt_floors *floors, const wt_node *node, wt_vec2 bey
     return true;
 }
 
-static float node_clearance(const wt_wall *wall, const wt_node *node)
+static float node_clearance(const wt_wall *wall, const wt_floor *node)
 {
     wt_vec2 away = wt_from_wall(wall, node, wt_v2(0, 0));
     return wt_dot2(away, away);
 }
 
-wt_wall wt_find_wall(const wt_floors *floors, const wt_node *node, uint32_t way)
+wt_wall wt_find_wall(const wt_floors *floors, const wt_floor *node, uint32_t way)
 {
     const wt_raster *raster = floors->raster;
     wt_point step = wt_way_step(way);
@@ -155,7 +155,7 @@ wt_wall wt_find_wall(const wt_floors *floors, const wt_node *node, uint32_t way)
 }
 
 // Offers a wall to a node. A tie goes to the earlier wall, so the order of the offers does not matter.
-static inline bool offer_wall(wt_node *node, uint32_t wall, float clearance)
+static inline bool offer_wall(wt_floor *node, uint32_t wall, float clearance)
 {
     if (clearance > node->clearance || (clearance == node->clearance && wall >= node->wall))
         return false;
@@ -169,7 +169,7 @@ static bool seed_walls(wt_floors *floors, wt_keys *front)
 {
     uint32_t inner = (uint32_t)floors->raster->side - 2;
     for (uint32_t i = 1; i < floors->nodes.count; i++) {
-        wt_node *node = &floors->nodes.items[i];
+        wt_floor *node = &floors->nodes.items[i];
         if ((node->links[0] && node->links[1] && node->links[2] && node->links[3]) || node->x - 1u >= inner ||
             node->z - 1u >= inner)
             continue;
@@ -194,7 +194,7 @@ bool wt_floors_erode(wt_floors *floors)
     wt_keys front = {0}, next = {0};
     if (!seed_walls(floors, &front))
         return false;
-    wt_node *nodes = floors->nodes.items;
+    wt_floor *nodes = floors->nodes.items;
     float reach = floors->radius * floors->radius;
     while (front.count > 0) {
         next.count = 0;
