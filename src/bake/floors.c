@@ -36,17 +36,18 @@ uint32_t wt_floor_face_at(const wt_floors *floors, const wt_floor *node, wt_vec2
 }
 
 // There is room for it.
-static inline wt_floor *add_floor_node(wt_floors *floors, wt_point cell, uint32_t face, float y, float ceiling)
+static inline wt_floor *add_floor_node(wt_floors *floors, wt_point cell, uint32_t face, float y,
+                                       float ceiling)
 {
     wt_floor *node = &floors->nodes.items[floors->nodes.count++];
     *node = (wt_floor){.y = y,
-                      .ceiling = ceiling,
-                      .face = face,
-                      .surface = y,
-                      .clearance = FLT_MAX,
-                      .wall = WT_NONE,
-                      .x = (uint16_t)cell.x,
-                      .z = (uint16_t)cell.z};
+                       .ceiling = ceiling,
+                       .face = face,
+                       .surface = y,
+                       .clearance = FLT_MAX,
+                       .wall = WT_NONE,
+                       .x = (uint16_t)cell.x,
+                       .z = (uint16_t)cell.z};
     return node;
 }
 

@@ -49,10 +49,10 @@ typedef struct wt_wall {
 typedef struct wt_floors {
     wt_arena *arena;
     wt_raster *raster;
-    float height, step;      // metres
-    float level;             // heights this near are the same
-    float radius;            // cells
-    uint32_t *starts;        // each cell's first node, and the end of the last
+    float height, step;       // metres
+    float level;              // heights this near are the same
+    float radius;             // cells
+    uint32_t *starts;         // each cell's first node, and the end of the last
     WT_ARRAY(wt_floor) nodes; // the env's, and kept from tile to tile; a cell's are highest first
     WT_ARRAY(wt_wall) walls;
     wt_keys column; // scratch
