@@ -11,7 +11,7 @@ enum {
 #define BORDER_LEEWAY 0.4f // cells
 
 typedef struct border_map {
-    wt_sheet *sheet;
+    wt_floor_sheet *sheet;
     wt_point origin; // a ring of cells with no label lies round the frame
     int32_t columns, rows;
     uint8_t *labels;
@@ -43,7 +43,7 @@ static uint8_t label_at_point(const wt_floors *floors, const wt_floor *node, uin
 // Labels the sheet's own cells, and lists them. Returns a bit for each label.
 static uint64_t label_sheet_cells(border_map *map, uint32_t *queue)
 {
-    const wt_sheet *sheet = map->sheet;
+    const wt_floor_sheet *sheet = map->sheet;
     uint64_t seen = 0;
     for (uint32_t i = 0; i < sheet->members.count; i++) {
         const wt_floor *node = &sheet->floors->nodes.items[sheet->members.items[i]];
@@ -174,7 +174,7 @@ static bool trace_borders(border_map *map, bool from_junctions)
     return true;
 }
 
-bool wt_sheet_borders(wt_sheet *sheet, uint32_t *plain)
+bool wt_sheet_borders(wt_floor_sheet *sheet, uint32_t *plain)
 {
     *plain = wt_lowest_bit(sheet->areas);
     if (sheet->areas == 1u << *plain && sheet->floors->raster->volumes.count == 0)

@@ -17,7 +17,7 @@ typedef struct rough_patch {
 } rough_patch;
 
 typedef struct height_fitter {
-    wt_sheet *sheet;
+    wt_floor_sheet *sheet;
     float per_unit; // cells
     WT_ARRAY(rough_patch) patches;
     const wt_tile_corner *outline; // of the polygon in hand
@@ -37,7 +37,7 @@ static wt_vec2 point_in_cells(const height_fitter *f, wt_point p)
 }
 
 // The node nearest to `at` among the cells from `low` to `high`, or 0. Of many cells, it tries only some.
-static uint32_t nearest_sheet_node(const wt_sheet *sheet, wt_vec2 at, wt_point low, wt_point high)
+static uint32_t nearest_sheet_node(const wt_floor_sheet *sheet, wt_vec2 at, wt_point low, wt_point high)
 {
     int32_t side = sheet->floors->raster->side;
     low = (wt_point){wt_max_int(low.x, sheet->low.x), wt_max_int(low.z, sheet->low.z)};
@@ -62,7 +62,7 @@ static uint32_t nearest_sheet_node(const wt_sheet *sheet, wt_vec2 at, wt_point l
     return best;
 }
 
-static uint32_t sheet_node_near(const wt_sheet *sheet, wt_vec2 at)
+static uint32_t sheet_node_near(const wt_floor_sheet *sheet, wt_vec2 at)
 {
     wt_point cell = {(int32_t)at.x, (int32_t)at.z};
     return nearest_sheet_node(sheet, at, (wt_point){cell.x - 3, cell.z - 3},
@@ -70,7 +70,7 @@ static uint32_t sheet_node_near(const wt_sheet *sheet, wt_vec2 at)
 }
 
 // By the plane of a node's face.
-static float height_from_node(const wt_sheet *sheet, uint32_t index, wt_vec2 at)
+static float height_from_node(const wt_floor_sheet *sheet, uint32_t index, wt_vec2 at)
 {
     const wt_floor *node = &sheet->floors->nodes.items[index];
     const wt_face *face = &sheet->floors->raster->faces.items[node->face];
@@ -83,7 +83,7 @@ static int32_t first_cell_from(float cells)
     return -wt_floor_int(0.5f - cells);
 }
 
-static bool sheet_row_strays(const wt_sheet *sheet, int32_t z, int32_t begin, int32_t end, float first,
+static bool sheet_row_strays(const wt_floor_sheet *sheet, int32_t z, int32_t begin, int32_t end, float first,
                              float rise, float tolerance)
 {
     const wt_raster *raster = sheet->floors->raster;
@@ -94,7 +94,7 @@ static bool sheet_row_strays(const wt_sheet *sheet, int32_t z, int32_t begin, in
 
 static bool polygon_follows_node(const height_fitter *f, uint32_t node)
 {
-    const wt_sheet *sheet = f->sheet;
+    const wt_floor_sheet *sheet = f->sheet;
     const wt_raster *raster = sheet->floors->raster;
     for (uint32_t i = 0; i < f->corner_count; i++) {
         wt_vec2 at = point_in_cells(f, f->outline[i].at);
@@ -153,7 +153,7 @@ static float rough_height(const rough_patch *patch, float u, float v)
 // Sets a patch's corners, and returns whether that is close enough.
 static bool fit_rough_patch(const height_fitter *f, rough_patch *patch, wt_point origin, int32_t units)
 {
-    const wt_sheet *sheet = f->sheet;
+    const wt_floor_sheet *sheet = f->sheet;
     wt_vec2 from = point_in_cells(f, origin),
             to = point_in_cells(f, (wt_point){origin.x + units, origin.z + units});
     wt_point low = {(int32_t)from.x, (int32_t)from.z}, high = {(int32_t)to.x, (int32_t)to.z};
@@ -278,7 +278,7 @@ static void take_polygon_to_fit(height_fitter *f, wt_tile_polygon polygon)
     f->most = -FLT_MAX;
 }
 
-bool wt_sheet_heights(wt_sheet *sheet, uint32_t first)
+bool wt_sheet_heights(wt_floor_sheet *sheet, uint32_t first)
 {
     wt_tile *tile = &sheet->draft->tile;
     height_fitter f = {.sheet = sheet, .per_unit = (float)(1 / sheet->units)};

@@ -21,7 +21,7 @@ typedef struct outline_mark {
 } outline_mark;
 
 typedef struct outliner {
-    wt_sheet *sheet;
+    wt_floor_sheet *sheet;
     const wt_floors *floors;
     const wt_floor *nodes;
     outline_mark first, last;
@@ -165,7 +165,7 @@ static bool trace_outline_loop(outliner *o, outline_side start)
     return !o->failed && wt_sheet_add_trace(o->sheet, WT_OUTLINE_RISE, true);
 }
 
-bool wt_sheet_outline(wt_sheet *sheet)
+bool wt_sheet_outline(wt_floor_sheet *sheet)
 {
     const wt_raster *raster = sheet->floors->raster;
     outliner o = {.sheet = sheet, .floors = sheet->floors, .nodes = sheet->floors->nodes.items};

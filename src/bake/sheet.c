@@ -27,7 +27,7 @@ static uint32_t follow_links(const wt_floor *nodes, uint32_t node, int32_t count
     return node;
 }
 
-static bool faces_cliff_of_sheet(const wt_sheet *sheet, uint32_t index)
+static bool faces_cliff_of_sheet(const wt_floor_sheet *sheet, uint32_t index)
 {
     const wt_floors *floors = sheet->floors;
     const wt_floor *nodes = floors->nodes.items, *node = &nodes[index];
@@ -44,7 +44,7 @@ static bool faces_cliff_of_sheet(const wt_sheet *sheet, uint32_t index)
 }
 
 // Lists the run that starts at `first` after the members, and returns its length; or 0 if it does not fit.
-static uint32_t list_run(wt_sheet *sheet, uint32_t first)
+static uint32_t list_run(wt_floor_sheet *sheet, uint32_t first)
 {
     const wt_floors *floors = sheet->floors;
     bool slim = floors->radius < CLIFF_CELLS - 0.5f; // a wider agent is kept from cliffs by its radius
@@ -60,7 +60,7 @@ static uint32_t list_run(wt_sheet *sheet, uint32_t first)
 }
 
 // Takes the run just listed, and queues a node of each run that goes on from it.
-static bool claim_run(wt_sheet *sheet, uint32_t length, wt_indices *queue)
+static bool claim_run(wt_floor_sheet *sheet, uint32_t length, wt_indices *queue)
 {
     wt_floors *floors = sheet->floors;
     wt_floor *nodes = floors->nodes.items;
@@ -95,7 +95,7 @@ static bool claim_run(wt_sheet *sheet, uint32_t length, wt_indices *queue)
     return true;
 }
 
-static bool grow_sheet(wt_sheet *sheet, uint32_t seed, wt_indices *queue)
+static bool grow_sheet(wt_floor_sheet *sheet, uint32_t seed, wt_indices *queue)
 {
     const wt_floors *floors = sheet->floors;
     sheet->id++;
@@ -117,14 +117,14 @@ static bool grow_sheet(wt_sheet *sheet, uint32_t seed, wt_indices *queue)
     return true;
 }
 
-static wt_point trace_to_lattice(const wt_sheet *sheet, wt_vec2 at)
+static wt_point trace_to_lattice(const wt_floor_sheet *sheet, wt_vec2 at)
 {
     double margin = sheet->floors->raster->margin;
     return (wt_point){wt_round_int((at.x - margin) * sheet->units),
                       wt_round_int((at.z - margin) * sheet->units)};
 }
 
-bool wt_sheet_add_trace(wt_sheet *sheet, int32_t rise, bool closed)
+bool wt_sheet_add_trace(wt_floor_sheet *sheet, int32_t rise, bool closed)
 {
     wt_arena *arena = sheet->floors->arena;
     if (!wt_trace_simplify(arena, &sheet->trace))
@@ -143,7 +143,7 @@ bool wt_sheet_add_trace(wt_sheet *sheet, int32_t rise, bool closed)
 
 // What lies once inside the outline is ground. Where simplified lines have crossed, slivers are left out, or
 // get any area of the sheet.
-static int32_t area_of_value(const wt_sheet *sheet, int32_t value, uint32_t plain)
+static int32_t area_of_value(const wt_floor_sheet *sheet, int32_t value, uint32_t plain)
 {
     int32_t area = value - WT_OUTLINE_RISE - 1;
     if (area < -WT_OUTLINE_RISE / 2 || area >= WT_OUTLINE_RISE / 2)
@@ -156,7 +156,7 @@ static int32_t area_of_value(const wt_sheet *sheet, int32_t value, uint32_t plai
                                                                        : (int32_t)wt_lowest_bit(sheet->areas);
 }
 
-static bool draft_one_sheet(wt_sheet *sheet)
+static bool draft_one_sheet(wt_floor_sheet *sheet)
 {
     uint32_t plain, first = sheet->draft->tile.polygons.count;
     wt_convex_mesh mesh;
@@ -168,7 +168,7 @@ static bool draft_one_sheet(wt_sheet *sheet)
     return wt_draft_add_sheet(sheet->draft, &mesh, (wt_surface){0}) && wt_sheet_heights(sheet, first);
 }
 
-static void clear_sheet_cells(wt_sheet *sheet, wt_point low, wt_point high)
+static void clear_sheet_cells(wt_floor_sheet *sheet, wt_point low, wt_point high)
 {
     for (int32_t z = low.z; z <= high.z; z++) {
         int32_t first = z * sheet->floors->raster->side + low.x, count = high.x - low.x + 1;
@@ -183,7 +183,7 @@ bool wt_draft_sheets(wt_draft *draft, wt_floors *floors)
     const wt_raster *raster = floors->raster;
     int32_t side = raster->side, margin = raster->margin;
     size_t cells = (size_t)side * (size_t)side;
-    wt_sheet sheet = {
+    wt_floor_sheet sheet = {
         .floors = floors, .draft = draft, .units = (double)draft->lattice.span / (side - 2 * margin)};
     sheet.nodes = WT_TAKE(floors->arena, uint32_t, cells);
     sheet.heights = WT_TAKE(floors->arena, float, cells);

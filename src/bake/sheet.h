@@ -8,7 +8,7 @@
 /// An outline's rise. Borders between areas rise by the difference of their labels, which is far less.
 #define WT_OUTLINE_RISE 4096
 
-typedef struct wt_sheet {
+typedef struct wt_floor_sheet {
     wt_floors *floors;
     wt_draft *draft;
     uint32_t id;
@@ -22,17 +22,17 @@ typedef struct wt_sheet {
     double units;       // of the lattice, in a cell
     wt_trace trace;
     wt_segments segments;
-} wt_sheet;
+} wt_floor_sheet;
 
 bool wt_draft_sheets(wt_draft *draft, wt_floors *floors);
 
 /// These add to `segments`.
-bool wt_sheet_outline(wt_sheet *sheet);
+bool wt_sheet_outline(wt_floor_sheet *sheet);
 /// An area's label is its number plus one. Where there is no border, `*plain` is the area, and else WT_NONE.
-bool wt_sheet_borders(wt_sheet *sheet, uint32_t *plain);
+bool wt_sheet_borders(wt_floor_sheet *sheet, uint32_t *plain);
 
 /// Simplifies `trace`, and adds it to `segments`.
-bool wt_sheet_add_trace(wt_sheet *sheet, int32_t rise, bool closed);
+bool wt_sheet_add_trace(wt_floor_sheet *sheet, int32_t rise, bool closed);
 
 /// Gives their surfaces to the draft's polygons from `first` on.
-bool wt_sheet_heights(wt_sheet *sheet, uint32_t first);
+bool wt_sheet_heights(wt_floor_sheet *sheet, uint32_t first);
