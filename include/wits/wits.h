@@ -12,11 +12,14 @@
 #include <wits/event.h>
 #include <wits/fields.h>
 #include <wits/item.h>
+#include <wits/learn.h>
 #include <wits/level.h>
+#include <wits/mcts.h>
 #include <wits/memory.h>
 #include <wits/navmesh.h>
 #include <wits/path.h>
 #include <wits/random.h>
+#include <wits/reinforce.h>
 #include <wits/scene.h>
 #include <wits/sense.h>
 #include <wits/signal.h>
