@@ -60,7 +60,8 @@ static const char *member_text(const wits_world *world, const wits_event *event,
         snprintf(room, WITS_NAME_SIZE, event->amount < 10 ? "%.2g" : "%.0f", event->amount);
         return room;
     default:
-        snprintf(room, WITS_NAME_SIZE, "(%ld, %ld, %ld)", lroundf(event->at.x), lroundf(event->at.y), lroundf(event->at.z));
+        snprintf(room, WITS_NAME_SIZE, "(%ld, %ld, %ld)", lroundf(event->at.x), lroundf(event->at.y),
+                 lroundf(event->at.z));
         return room;
     }
 }
@@ -80,7 +81,8 @@ void wits_event_describe(const wits_world *world, const wits_event *event, char 
         return;
     char room[WITS_NAME_SIZE];
     size_t type = (size_t)event->type;
-    const char *pattern = type < sizeof sentences / sizeof *sentences ? sentences[type] : wits_event_name(event->type);
+    const char *pattern =
+        type < sizeof sentences / sizeof *sentences ? sentences[type] : wits_event_name(event->type);
     for (; *pattern; pattern++) {
         if (*pattern == '[' && !*member_text(world, event, strchr(pattern, '%')[1], room))
             pattern = strchr(pattern, ']');

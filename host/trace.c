@@ -85,7 +85,8 @@ static void put_actor(wits_trace *trace, const char *key, const wits_world *worl
     }
 }
 
-static void start_line(wits_trace *trace, const wits_world *world, double time, const char *type, wits_actor actor)
+static void start_line(wits_trace *trace, const wits_world *world, double time, const char *type,
+                       wits_actor actor)
 {
     wits_writer_text(trace->writer, "{\"t\": ");
     wits_writer_number(trace->writer, round(time * 1e5) / 1e5, 15);

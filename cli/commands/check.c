@@ -9,8 +9,8 @@ static void report(const cli_call *call, const wits_error *problem)
 {
     const char *path = call->operands[0];
     if (call->json)
-        cli_print_json(json_pack("{so si si so}", "file", cli_json_text(path), "line", problem->line, "column",
-                                 problem->column, "problem", cli_json_text(problem->message)));
+        cli_print_json(json_pack("{so si si so}", "file", cli_json_text(path), "line", problem->line,
+                                 "column", problem->column, "problem", cli_json_text(problem->message)));
     cli_fail(path, problem);
 }
 

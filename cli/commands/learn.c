@@ -44,7 +44,8 @@ static int run(const cli_call *call)
         samples_free(&table);
         return code;
     }
-    return cli_wrong_call(call, "\"%s\" is not cluster, classify or predict", cli_printable(call->operands[0]));
+    return cli_wrong_call(call, "\"%s\" is not cluster, classify or predict",
+                          cli_printable(call->operands[0]));
 }
 
 // clang-format off

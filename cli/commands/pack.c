@@ -47,6 +47,8 @@ const cli_command cli_pack = {
     .summary = "Store a scene's profiles, machines and trees as bytes that libwits loads with no YAML reader",
     .example = "wits pack scenes/heist.yaml -o enemies.wits",
     .operand_count = 1,
-    .options = (const cli_option[]){{.name = "-o", .kind = CLI_TEXT, .value = "OUT.wits", .help = "The file to write"}, {0}},
+    .options =
+        (const cli_option[]){
+            {.name = "-o", .kind = CLI_TEXT, .value = "OUT.wits", .help = "The file to write"}, {0}},
     .run = run,
 };

@@ -29,10 +29,12 @@ static int open_world(run_job *job)
     const cli_call *call = job->call;
     uint64_t seed = (uint64_t)cli_number(call, "--seed", WITS_DEFAULT_SEED);
     wits_error error;
-    wits_status status = wits_is_scene_file(job->path) ? wits_yaml_read(job->path, &job->scene, &error) : WITS_OK;
+    wits_status status =
+        wits_is_scene_file(job->path) ? wits_yaml_read(job->path, &job->scene, &error) : WITS_OK;
     if (status == WITS_OK)
-        status = job->scene ? wits_scene_build(&call->services, job->path, job->scene, seed, &job->world, &error)
-                            : wits_world_open(&call->services, job->path, seed, &job->world, &error);
+        status = job->scene
+                     ? wits_scene_build(&call->services, job->path, job->scene, seed, &job->world, &error)
+                     : wits_world_open(&call->services, job->path, seed, &job->world, &error);
     if (status == WITS_OK && cli_has(call, "--select"))
         status = wits_actor_find(job->world, cli_text(call, "--select"), &job->selected, &error);
     return status == WITS_OK ? CLI_SUCCESS : cli_fail(job->path, &error);
@@ -51,7 +53,8 @@ static int start_watching(run_job *job)
         return CLI_SUCCESS;
     if (wits_drawing_create(NULL, &job->trails.drawing, &error) != WITS_OK)
         return cli_fail(NULL, &error);
-    wits_drawing_clear(job->trails.drawing, cli_layers(call, WITS_ALL_LAYERS & ~(1u << WITS_LAYER_AVOIDANCE)));
+    wits_drawing_clear(job->trails.drawing,
+                       cli_layers(call, WITS_ALL_LAYERS & ~(1u << WITS_LAYER_AVOIDANCE)));
     return run_trails_begin(&job->trails, job->world, job->selected) ? CLI_SUCCESS : cli_fail(NULL, &error);
 }
 
@@ -95,7 +98,8 @@ static int write_results(run_job *job)
     wits_world_draw(job->world, job->selected, job->trails.drawing);
     const char *title = wits_data_text(job->scene, wits_data_find(job->scene, WITS_ROOT, "title"));
     char subtitle[80];
-    snprintf(subtitle, sizeof subtitle, "After %.4g s, with the way that each actor came", wits_world_time(job->world));
+    snprintf(subtitle, sizeof subtitle, "After %.4g s, with the way that each actor came",
+             wits_world_time(job->world));
     return cli_write_picture(call, job->trails.drawing, *title ? title : job->path, subtitle);
 }
 
@@ -107,17 +111,19 @@ static int print_summary(const run_job *job)
     snprintf(hash, sizeof hash, "%016" PRIx64, wits_world_hash(job->world));
     wits_world_actors(job->world, NULL, 0, &actors);
     if (job->call->json) {
-        json_t *summary = json_pack("{sI si ss so so so}", "steps", (json_int_t)times->steps, "actors", actors, "hash", hash, "time",
-                                    cli_json_float((float)wits_world_time(job->world)), "step_ms_mean",
-                                    cli_json_float((float)run_times_mean_ms(times)), "step_ms_p99",
-                                    cli_json_float((float)run_times_p99_ms(times)));
+        json_t *summary =
+            json_pack("{sI si ss so so so}", "steps", (json_int_t)times->steps, "actors", actors, "hash",
+                      hash, "time", cli_json_float((float)wits_world_time(job->world)), "step_ms_mean",
+                      cli_json_float((float)run_times_mean_ms(times)), "step_ms_p99",
+                      cli_json_float((float)run_times_p99_ms(times)));
         if (cli_has(job->call, "--profile"))
             json_object_set_new(summary, "profile", run_times_json(times));
         return cli_print_json(summary);
     }
     run_timeline_end(&job->timeline);
-    printf("%s%u actors, %" PRIu64 " steps of %.3f ms (p99 %.3f ms), hash %s\n", job->timeline.told ? "\n" : "", actors,
-           times->steps, run_times_mean_ms(times), run_times_p99_ms(times), hash);
+    printf("%s%u actors, %" PRIu64 " steps of %.3f ms (p99 %.3f ms), hash %s\n",
+           job->timeline.told ? "\n" : "", actors, times->steps, run_times_mean_ms(times),
+           run_times_p99_ms(times), hash);
     if (cli_has(job->call, "--profile"))
         run_times_print(times, job->world);
     return CLI_SUCCESS;
@@ -125,8 +131,10 @@ static int print_summary(const run_job *job)
 
 static int check_call(const cli_call *call)
 {
-    const char *path = call->operands[0], *trace = cli_text(call, "--trace"), *save = cli_text(call, "--save");
-    if ((trace && wits_path_same_file(path, trace)) || (save && wits_is_scene_file(path) && wits_path_same_file(path, save)))
+    const char *path = call->operands[0], *trace = cli_text(call, "--trace"),
+               *save = cli_text(call, "--save");
+    if ((trace && wits_path_same_file(path, trace)) ||
+        (save && wits_is_scene_file(path) && wits_path_same_file(path, save)))
         return cli_wrong_call(call, "that would write over the file that it runs");
     return cli_check_picture(call);
 }

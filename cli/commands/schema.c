@@ -83,7 +83,8 @@ static void print_commands(const wits_data *schema, wits_node script)
         wits_node verb = wits_data_first(schema, keys_of(schema, form));
         bool needs_actor = wits_data_count(schema, wits_data_find(schema, form, "required")) > 1;
         printf("| `%s` |%s", wits_data_key(schema, verb), needs_actor ? " `actor`" : "");
-        wits_node key = wits_data_find(schema, keys_of(schema, form), "actor"); // the last of those that all have
+        wits_node key =
+            wits_data_find(schema, keys_of(schema, form), "actor"); // the last of those that all have
         while ((key = wits_data_next(schema, key)))
             printf(" `%s`", wits_data_key(schema, key));
         printf(" | ");
@@ -94,8 +95,9 @@ static void print_commands(const wits_data *schema, wits_node script)
 
 static void print_reference(const wits_data *schema)
 {
-    printf("# Reference\n\nEvery key of a scene, written by `wits schema --markdown`. A profile has the keys of "
-           "`actors`, and `extends`.\nThe fields of the C definitions have the same names and defaults.\n");
+    printf(
+        "# Reference\n\nEvery key of a scene, written by `wits schema --markdown`. A profile has the keys of "
+        "`actors`, and `extends`.\nThe fields of the C definitions have the same names and defaults.\n");
     wits_node keys = keys_of(schema, WITS_ROOT);
     print_section(schema, keys, "");
     print_commands(schema, wits_data_find(schema, keys, "script"));
@@ -105,7 +107,8 @@ static int run(const cli_call *call)
 {
     wits_data *schema = NULL;
     wits_error error = {.message = "out of memory"};
-    bool made = wits_data_create(NULL, &schema, &error) == WITS_OK && wits_scene_schema(schema, &error) == WITS_OK;
+    bool made =
+        wits_data_create(NULL, &schema, &error) == WITS_OK && wits_scene_schema(schema, &error) == WITS_OK;
     char *json = made ? wits_data_to_json(schema, WITS_ROOT) : NULL;
     if (json && cli_has(call, "--markdown"))
         print_reference(schema);
@@ -122,6 +125,8 @@ const cli_command cli_schema = {
     .usage = "[--markdown]",
     .summary = "Print the JSON Schema of scene files, for an editor's completion and help",
     .example = "wits schema > wits.schema.json",
-    .options = (const cli_option[]){{.name = "--markdown", .kind = CLI_FLAG, .help = "Print it as tables, for people"}, {0}},
+    .options =
+        (const cli_option[]){
+            {.name = "--markdown", .kind = CLI_FLAG, .help = "Print it as tables, for people"}, {0}},
     .run = run,
 };

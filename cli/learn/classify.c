@@ -17,7 +17,8 @@ typedef struct classes {
 
 static bool same_class(const wits_cell *a, const wits_cell *b)
 {
-    return a->kind == b->kind && (a->kind == WITS_CELL_NUMBER ? a->number == b->number : strcmp(a->text, b->text) == 0);
+    return a->kind == b->kind &&
+           (a->kind == WITS_CELL_NUMBER ? a->number == b->number : strcmp(a->text, b->text) == 0);
 }
 
 static int number_classes(const samples *table, classes *found)
@@ -28,8 +29,13 @@ static int number_classes(const samples *table, classes *found)
         while (label < found->count && !same_class(found->first[label], cell))
             label++;
         if (label == WITS_MAX_CLASSES)
-            return cli_fail(table->path, &(wits_error){.line = cell->line, .column = cell->column,
-                                                       .message = "--label has over 1,000 different values; it should name a column of classes"});
+            return cli_fail(
+                table->path,
+                &(wits_error){
+                    .line = cell->line,
+                    .column = cell->column,
+                    .message =
+                        "--label has over 1,000 different values; it should name a column of classes"});
         if (label == found->count)
             found->first[found->count++] = cell;
         found->labels[sample] = label;
@@ -38,12 +44,13 @@ static int number_classes(const samples *table, classes *found)
     return CLI_SUCCESS;
 }
 
-static const char *predict_sample(const wits_classifier *model, const samples *table, uint32_t sample, double *probability)
+static const char *predict_sample(const wits_classifier *model, const samples *table, uint32_t sample,
+                                  double *probability)
 {
     double probabilities[WITS_MAX_CLASSES] = {0};
     uint32_t label = 0;
-    wits_classifier_predict(model, table->values + (size_t)sample * table->width, table->width, &label, probabilities,
-                            WITS_MAX_CLASSES, NULL);
+    wits_classifier_predict(model, table->values + (size_t)sample * table->width, table->width, &label,
+                            probabilities, WITS_MAX_CLASSES, NULL);
     *probability = probabilities[label];
     return wits_classifier_class_name(model, label);
 }
@@ -68,11 +75,14 @@ static int print_classifier_json(const wits_classifier *model, const samples *ta
         json_t *weights = json_array();
         for (uint32_t label = 0; label < found->count; label++)
             json_array_append_new(weights, json_real(wits_classifier_weight(model, label, column)));
-        json_array_append_new(attributes, json_pack("{so sf so}", "name", cli_json_text(samples_name(table, column)), "importance",
-                                                    wits_classifier_importance(model, column), "weights", weights));
+        json_array_append_new(attributes,
+                              json_pack("{so sf so}", "name", cli_json_text(samples_name(table, column)),
+                                        "importance", wits_classifier_importance(model, column), "weights",
+                                        weights));
     }
-    return cli_print_json(json_pack("{sf so so si si}", "accuracy", found->accuracy, "classes", names, "attributes", attributes,
-                                    "rows", table->count, "left_out", samples_left_out(table)));
+    return cli_print_json(json_pack("{sf so so si si}", "accuracy", found->accuracy, "classes", names,
+                                    "attributes", attributes, "rows", table->count, "left_out",
+                                    samples_left_out(table)));
 }
 
 static int print_classifier(const wits_classifier *model, const samples *table, const classes *found)
@@ -86,7 +96,8 @@ static int print_classifier(const wits_classifier *model, const samples *table, 
     for (uint32_t column = 0; column < table->width; column++) {
         uint32_t favoured = 0;
         for (uint32_t label = 1; label < found->count; label++) {
-            if (wits_classifier_weight(model, label, column) > wits_classifier_weight(model, favoured, column))
+            if (wits_classifier_weight(model, label, column) >
+                wits_classifier_weight(model, favoured, column))
                 favoured = label;
         }
         double importance = wits_classifier_importance(model, column);
@@ -96,7 +107,8 @@ static int print_classifier(const wits_classifier *model, const samples *table, 
     return CLI_SUCCESS;
 }
 
-static wits_status save_classifier(const void *model, void *buffer, uint64_t capacity, uint64_t *size, wits_error *error)
+static wits_status save_classifier(const void *model, void *buffer, uint64_t capacity, uint64_t *size,
+                                   wits_error *error)
 {
     return wits_classifier_save(model, buffer, capacity, size, error);
 }
@@ -108,9 +120,11 @@ static int fit_and_report(const cli_call *call, const samples *table, classes *f
     def.seed = (uint64_t)cli_number(call, "--seed", (double)def.seed);
     wits_classifier *model;
     wits_error error;
-    if (wits_classifier_validate(&call->services, &def, table->values, found->labels, table->count, table->width,
-                                 (uint32_t)cli_number(call, "--folds", 10), &found->accuracy, found->predictions, &error) != WITS_OK ||
-        wits_classifier_fit(NULL, &def, table->values, found->labels, table->count, table->width, &model, &error) != WITS_OK)
+    if (wits_classifier_validate(&call->services, &def, table->values, found->labels, table->count,
+                                 table->width, (uint32_t)cli_number(call, "--folds", 10), &found->accuracy,
+                                 found->predictions, &error) != WITS_OK ||
+        wits_classifier_fit(NULL, &def, table->values, found->labels, table->count, table->width, &model,
+                            &error) != WITS_OK)
         return cli_fail(table->path, &error);
     for (uint32_t sample = 0; sample < table->count; sample++)
         found->right[found->labels[sample]] += found->predictions[sample] == found->labels[sample];
@@ -153,8 +167,8 @@ int predict_classes(const cli_call *call, samples *table, const wits_file *model
         double probability;
         const char *name = predict_sample(classifier, table, sample, &probability);
         if (call->json)
-            code = cli_print_json(json_pack("{si so sf}", "row", table->rows[sample] + 1, "class", cli_json_text(name),
-                                            "probability", probability));
+            code = cli_print_json(json_pack("{si so sf}", "row", table->rows[sample] + 1, "class",
+                                            cli_json_text(name), "probability", probability));
         else if (!cli_has(call, "-o"))
             printf("row %u: %s (%.0f%%)\n", table->rows[sample] + 1, cli_printable(name), 100 * probability);
     }

@@ -11,7 +11,8 @@
 static uint32_t cluster_of(const wits_clusters *clusters, const samples *table, uint32_t sample)
 {
     uint32_t cluster = 0;
-    wits_clusters_assign(clusters, table->values + (size_t)sample * table->width, table->width, &cluster, NULL);
+    wits_clusters_assign(clusters, table->values + (size_t)sample * table->width, table->width, &cluster,
+                         NULL);
     return cluster;
 }
 
@@ -31,7 +32,8 @@ static double explained_share(const wits_clusters *clusters, const samples *tabl
     for (uint32_t sample = 0; sample < table->count; sample++)
         whole += pow(table->values[(size_t)sample * table->width + column] - mean, 2);
     for (uint32_t cluster = 0; cluster < wits_clusters_count(clusters); cluster++)
-        between += wits_clusters_size(clusters, cluster) * pow(wits_clusters_center(clusters, cluster, column) - mean, 2);
+        between += wits_clusters_size(clusters, cluster) *
+                   pow(wits_clusters_center(clusters, cluster, column) - mean, 2);
     return whole > 0 ? between / whole : 0;
 }
 
@@ -49,12 +51,14 @@ static uint32_t most_telling_column(const wits_clusters *clusters, const samples
     return best;
 }
 
-static void chart_clusters(wits_picture *picture, const wits_clusters *clusters, const samples *table, float *x, float *y)
+static void chart_clusters(wits_picture *picture, const wits_clusters *clusters, const samples *table,
+                           float *x, float *y)
 {
-    uint32_t across = most_telling_column(clusters, table, NO_COLUMN), up = most_telling_column(clusters, table, across);
+    uint32_t across = most_telling_column(clusters, table, NO_COLUMN),
+             up = most_telling_column(clusters, table, across);
     uint32_t k = wits_clusters_count(clusters);
-    wits_picture_add_chart(picture, "By the two columns that tell them apart best", samples_name(table, across),
-                           samples_name(table, up));
+    wits_picture_add_chart(picture, "By the two columns that tell them apart best",
+                           samples_name(table, across), samples_name(table, up));
     for (uint32_t cluster = 0; cluster < k; cluster++) {
         uint32_t count = 0;
         for (uint32_t sample = 0; sample < table->count; sample++) {
@@ -99,8 +103,9 @@ static int print_clusters_json(const wits_clusters *clusters, const samples *tab
     }
     for (uint32_t column = 0; column < table->width; column++)
         json_array_append_new(columns, cli_json_text(samples_name(table, column)));
-    return cli_print_json(json_pack("{sf so so so si si}", "inertia", wits_clusters_inertia(clusters), "sizes", sizes, "columns",
-                                    columns, "centers", centers, "rows", table->count, "left_out", samples_left_out(table)));
+    return cli_print_json(json_pack("{sf so so so si si}", "inertia", wits_clusters_inertia(clusters),
+                                    "sizes", sizes, "columns", columns, "centers", centers, "rows",
+                                    table->count, "left_out", samples_left_out(table)));
 }
 
 static int print_clusters(const wits_clusters *clusters, const samples *table)
@@ -122,7 +127,8 @@ static int print_clusters(const wits_clusters *clusters, const samples *table)
     return CLI_SUCCESS;
 }
 
-static wits_status save_clusters(const void *model, void *buffer, uint64_t capacity, uint64_t *size, wits_error *error)
+static wits_status save_clusters(const void *model, void *buffer, uint64_t capacity, uint64_t *size,
+                                 wits_error *error)
 {
     return wits_clusters_save(model, buffer, capacity, size, error);
 }
@@ -138,13 +144,15 @@ int learn_cluster(const cli_call *call, samples *table)
     def.seed = (uint64_t)cli_number(call, "--seed", (double)def.seed);
     wits_clusters *clusters;
     wits_error error;
-    if (wits_clusters_fit(&call->services, &def, table->values, table->count, table->width, &clusters, &error) != WITS_OK)
+    if (wits_clusters_fit(&call->services, &def, table->values, table->count, table->width, &clusters,
+                          &error) != WITS_OK)
         return cli_fail(table->path, &error);
     for (uint32_t column = 0; column < table->width; column++)
         wits_clusters_name_column(clusters, column, samples_name(table, column), NULL);
-    bool failed = learn_save(call, save_clusters, clusters) || samples_write(table, call, write_cluster, clusters) ||
-                  (cli_has(call, "--picture") && draw_clusters(cli_text(call, "--picture"), clusters, table)) ||
-                  (call->json ? print_clusters_json : print_clusters)(clusters, table);
+    bool failed =
+        learn_save(call, save_clusters, clusters) || samples_write(table, call, write_cluster, clusters) ||
+        (cli_has(call, "--picture") && draw_clusters(cli_text(call, "--picture"), clusters, table)) ||
+        (call->json ? print_clusters_json : print_clusters)(clusters, table);
     wits_clusters_destroy(clusters);
     return failed ? CLI_FAILURE : CLI_SUCCESS;
 }
@@ -161,9 +169,10 @@ int predict_clusters(const cli_call *call, samples *table, const wits_file *mode
     code = code || samples_gather(table) || samples_write(table, call, write_cluster, clusters);
     if (!code && !call->json)
         samples_print_counts(table);
-    for (uint32_t sample = 0; !code && (call->json || !cli_has(call, "-o")) && sample < table->count; sample++)
-        printf(call->json ? "{\"row\": %u, \"cluster\": %u}\n" : "row %u: cluster %u\n", table->rows[sample] + 1,
-               cluster_of(clusters, table, sample) + 1);
+    for (uint32_t sample = 0; !code && (call->json || !cli_has(call, "-o")) && sample < table->count;
+         sample++)
+        printf(call->json ? "{\"row\": %u, \"cluster\": %u}\n" : "row %u: cluster %u\n",
+               table->rows[sample] + 1, cluster_of(clusters, table, sample) + 1);
     wits_clusters_destroy(clusters);
     return code;
 }

@@ -82,8 +82,9 @@ int samples_match_column(samples *table, const char *name, uint32_t width)
     // A model keeps only the start of a long name.
     size_t compared = strlen(name) >= WITS_NAME_SIZE - 4 ? strlen(name) : WITS_NAME_SIZE;
     for (*found = 0; *found < columns; ++*found) {
-        if (unnamed && columns == width ? *found == table->width
-                                        : strncmp(wits_csv_column_name(table->csv, *found), name, compared) == 0)
+        if (unnamed && columns == width
+                ? *found == table->width
+                : strncmp(wits_csv_column_name(table->csv, *found), name, compared) == 0)
             break;
     }
     wits_error error;
@@ -100,7 +101,8 @@ int samples_gather(samples *table)
     if (!table->values)
         return refuse(table, "out of memory");
     for (uint32_t row = 0; row < wits_csv_rows(csv); row++) {
-        bool whole = table->label_column == NO_COLUMN || wits_csv_cell(csv, row, table->label_column)->kind != WITS_CELL_MISSING;
+        bool whole = table->label_column == NO_COLUMN ||
+                     wits_csv_cell(csv, row, table->label_column)->kind != WITS_CELL_MISSING;
         for (uint32_t i = 0; i < table->width; i++) {
             wits_error error;
             double *value = &table->values[(size_t)table->count * table->width + i];
@@ -112,7 +114,8 @@ int samples_gather(samples *table)
         if (whole)
             table->rows[table->count++] = row;
     }
-    return table->count ? CLI_SUCCESS : refuse(table, "every row has a missing value; --ignore the columns with most");
+    return table->count ? CLI_SUCCESS
+                        : refuse(table, "every row has a missing value; --ignore the columns with most");
 }
 
 void samples_free(samples *table)
@@ -150,7 +153,8 @@ static void write_cells(wits_writer *writer, const wits_csv *csv, uint32_t row)
             wits_csv_write_text(writer, wits_csv_column_name(csv, column));
         else if (cell->kind != WITS_CELL_NUMBER)
             wits_csv_write_text(writer, cell->text);
-        else if (strspn(cell->text, "-0123456789") == strlen(cell->text)) // a long or padded id keeps its digits
+        else if (strspn(cell->text, "-0123456789") ==
+                 strlen(cell->text)) // a long or padded id keeps its digits
             wits_writer_text(writer, cell->text);
         else
             wits_writer_number(writer, cell->number, 15);
@@ -199,7 +203,8 @@ int learn_predict(const cli_call *call, samples *table)
     wits_error error;
     if (wits_file_read(path, &model, &error) != WITS_OK)
         return cli_fail(path, &error);
-    int code = (strncmp(model.bytes, "WITSCLUS", 8) == 0 ? predict_clusters : predict_classes)(call, table, &model);
+    int code =
+        (strncmp(model.bytes, "WITSCLUS", 8) == 0 ? predict_clusters : predict_classes)(call, table, &model);
     wits_file_free(&model);
     return code;
 }

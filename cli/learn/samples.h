@@ -33,7 +33,8 @@ typedef void samples_more(wits_writer *writer, const samples *table, uint32_t sa
 /// With -o, writes the table with more columns. A row that was left out gets none.
 int samples_write(const samples *table, const cli_call *call, samples_more *more, const void *context);
 
-typedef wits_status model_saver(const void *model, void *buffer, uint64_t capacity, uint64_t *size, wits_error *error);
+typedef wits_status model_saver(const void *model, void *buffer, uint64_t capacity, uint64_t *size,
+                                wits_error *error);
 /// With --save, writes the model.
 int learn_save(const cli_call *call, model_saver *save, const void *model);
 

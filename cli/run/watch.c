@@ -72,8 +72,8 @@ bool run_trails_begin(run_trails *trails, const wits_world *world, wits_actor se
                 continue;
             wits_pose pose;
             wits_actor_get_pose(world, actors[i], &pose, NULL);
-            trails->trails[trails->count++] =
-                (struct run_trail){actors[i], pose.at, wits_color_fade(wits_color_of(i), count > 24 ? 0.5f : 0.9f)};
+            trails->trails[trails->count++] = (struct run_trail){
+                actors[i], pose.at, wits_color_fade(wits_color_of(i), count > 24 ? 0.5f : 0.9f)};
         }
     }
     free(actors);
@@ -153,7 +153,8 @@ void run_times_print(const run_times *times, const wits_world *world)
            per_step(times, (double)times->moving), per_step(times, (double)times->paths),
            per_step(times, (double)times->rays), per_step(times, (double)times->decisions),
            per_step(times, (double)times->events));
-    printf("The worst took %.3f ms. The world holds %.2f MB.\n", 1000 * times->worst, (double)stats.memory / 1e6);
+    printf("The worst took %.3f ms. The world holds %.2f MB.\n", 1000 * times->worst,
+           (double)stats.memory / 1e6);
 }
 
 json_t *run_times_json(const run_times *times)
@@ -162,8 +163,9 @@ json_t *run_times_json(const run_times *times)
     for (wits_phase phase = 0; phase < WITS_PHASE_COUNT; phase++)
         json_object_set_new(phases, wits_phase_name(phase),
                             cli_json_float((float)per_step(times, 1000 * times->phases[phase])));
-    return json_pack("{so sf sf sf sf sf}", "phase_ms", phases, "agents_moving", per_step(times, (double)times->moving),
-                     "paths", per_step(times, (double)times->paths), "rays", per_step(times, (double)times->rays),
-                     "decisions", per_step(times, (double)times->decisions), "events",
+    return json_pack("{so sf sf sf sf sf}", "phase_ms", phases, "agents_moving",
+                     per_step(times, (double)times->moving), "paths", per_step(times, (double)times->paths),
+                     "rays", per_step(times, (double)times->rays), "decisions",
+                     per_step(times, (double)times->decisions), "events",
                      per_step(times, (double)times->events));
 }

@@ -22,7 +22,7 @@ typedef struct run_trails {
         wits_actor actor;
         wits_vec3 at;
         wits_color color;
-    } *trails;
+    } * trails;
     uint32_t count;
 } run_trails;
 

@@ -14,17 +14,29 @@ TEST(clusters_reach_the_best_known_sums)
 {
     const char *iris = data_path("tables/iris.csv"), *wine = data_path("tables/wine.csv");
     assert_near(figure(run_wits("learn", "cluster", iris, "-k", "3", "--json"), "inertia"), 78.8514, 1e-4);
-    assert_near(figure(run_wits("learn", "cluster", iris, "-k", "3", "--standardize", "--ignore", "species", "--json"), "inertia"), 139.8205, 1e-4);
-    assert_near(figure(run_wits("learn", "cluster", wine, "-k", "3", "--ignore", "1", "--json"), "inertia"), 2370689.6868, 1e-4);
-    assert_near(figure(run_wits("learn", "cluster", wine, "-k", "3", "--ignore", "1", "--standardize", "--json"), "inertia"), 1277.9285, 1e-4);
+    assert_near(figure(run_wits("learn", "cluster", iris, "-k", "3", "--standardize", "--ignore", "species",
+                                "--json"),
+                       "inertia"),
+                139.8205, 1e-4);
+    assert_near(figure(run_wits("learn", "cluster", wine, "-k", "3", "--ignore", "1", "--json"), "inertia"),
+                2370689.6868, 1e-4);
+    assert_near(
+        figure(run_wits("learn", "cluster", wine, "-k", "3", "--ignore", "1", "--standardize", "--json"),
+               "inertia"),
+        1277.9285, 1e-4);
 }
 
 TEST(classes_are_predicted_as_well_as_published)
 {
     const char *iris = data_path("tables/iris.csv"), *wine = data_path("tables/wine.csv");
     for (char seed[] = "1"; *seed <= CASES('5', '1'); ++*seed) {
-        assert_at_least(figure(run_wits("learn", "classify", iris, "--label", "species", "--seed", seed, "--json"), "accuracy"), 0.94);
-        assert_at_least(figure(run_wits("learn", "classify", wine, "--label", "1", "--seed", seed, "--json"), "accuracy"), 0.97);
+        assert_at_least(
+            figure(run_wits("learn", "classify", iris, "--label", "species", "--seed", seed, "--json"),
+                   "accuracy"),
+            0.94);
+        assert_at_least(
+            figure(run_wits("learn", "classify", wine, "--label", "1", "--seed", seed, "--json"), "accuracy"),
+            0.97);
     }
 }
 
@@ -35,7 +47,8 @@ static const char players[] = "Our players\r\n\r\nname;hours;level;note;kind\r\n
 TEST(a_spreadsheets_table_is_read_and_written_as_text)
 {
     const char *table = write_temp("players.csv", players), *out = temp_path("out.csv");
-    run_result result = run_wits("learn", "cluster", table, "-k", "2", "--ignore", "note,5", "-o", out, "--picture", temp_path("c.svg"), "--json");
+    run_result result = run_wits("learn", "cluster", table, "-k", "2", "--ignore", "note,5", "-o", out,
+                                 "--picture", temp_path("c.svg"), "--json");
     assert_near(figure(result, "inertia"), 0.5 + 4.5, 1e-9);
     assert_near(figure(result, "left_out"), 1, 0);
     char *written = read_whole(out, NULL);
@@ -48,23 +61,30 @@ TEST(a_saved_model_finds_its_columns_by_name)
 {
     const char *table = write_temp("players.csv", players), *model = temp_path("model.wits");
     const char *others = write_temp("others.csv", "level,hours\n7,50\n7,0\n");
-    assert_near(figure(run_wits("learn", "classify", table, "--label", "kind", "--ignore", "note", "--save", model, "--json"), "rows"), 4, 0);
+    assert_near(figure(run_wits("learn", "classify", table, "--label", "kind", "--ignore", "note", "--save",
+                                model, "--json"),
+                       "rows"),
+                4, 0);
     const char *out = run_wits("learn", "predict", others, "--model", model).out;
     assert_true(strstr(out, "row 1: @keen") && strstr(out, "row 2: casual"));
-    run_result result = run_wits("learn", "predict", write_temp("wrong.csv", "level,days\n7,50\n"), "--model", model);
+    run_result result =
+        run_wits("learn", "predict", write_temp("wrong.csv", "level,days\n7,50\n"), "--model", model);
     assert_true(result.exit_code == 1 && strstr(result.err, "hours"));
 }
 
 TEST(bad_tables_get_a_message)
 {
-    static const char *const faults[][2] = {{"", "empty"}, {"a,b\n1,2\n", "only 1 row"}, {"a,b\n1,2\n3,x\n4,5\n", ":3:3:"},
+    static const char *const faults[][2] = {{"", "empty"},
+                                            {"a,b\n1,2\n", "only 1 row"},
+                                            {"a,b\n1,2\n3,x\n4,5\n", ":3:3:"},
                                             {"a,b\n1,\n,2\n", "missing"}};
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
         run_result result = run_wits("learn", "cluster", write_temp("bad.csv", faults[i][0]), "-k", "2");
         assert_int_equal(result.exit_code, 1);
         assert_non_null(strstr(result.err, faults[i][1]));
     }
-    run_result result = run_wits("learn", "classify", write_temp("one.csv", "a,b\n1,x\n2,x\n"), "--label", "b");
+    run_result result =
+        run_wits("learn", "classify", write_temp("one.csv", "a,b\n1,x\n2,x\n"), "--label", "b");
     assert_true(result.exit_code == 1 && strstr(result.err, "same class"));
     assert_int_equal(run_wits("learn", "cluster", "any.csv").exit_code, 2);
 }

@@ -71,22 +71,25 @@ TEST(a_bad_call_changes_nothing)
 static wits_stance stance_between(const wits_world *world, const char *first, const char *second)
 {
     wits_stance stance;
-    assert_ok(wits_actor_stance(world, actor_called(world, first), actor_called(world, second), &stance, &test_error));
+    assert_ok(wits_actor_stance(world, actor_called(world, first), actor_called(world, second), &stance,
+                                &test_error));
     return stance;
 }
 
 TEST(teams_are_enemies_until_told_otherwise)
 {
-    wits_world *world = world_from_yaml(NULL, 1,
-                                        "stances: [{teams: [red, town], stance: neutral}]\n"
-                                        "actors: [{name: r, team: red, count: 2}, {name: b, team: blue}, {name: t, team: town}]");
+    wits_world *world = world_from_yaml(
+        NULL, 1,
+        "stances: [{teams: [red, town], stance: neutral}]\n"
+        "actors: [{name: r, team: red, count: 2}, {name: b, team: blue}, {name: t, team: town}]");
     assert_int_equal(stance_between(world, "r1", "r2"), WITS_ALLIED);
     assert_int_equal(stance_between(world, "b", "r2"), WITS_HOSTILE);
     assert_int_equal(stance_between(world, "t", "r1"), WITS_NEUTRAL);
     wits_actor_def def = wits_default_actor_def();
     for (int team = 3; team <= WITS_MAX_TEAMS; team++) {
         snprintf(def.team, sizeof def.team, "team %d", team);
-        assert_int_equal(wits_actor_create(world, &def, NULL, NULL), team < WITS_MAX_TEAMS ? WITS_OK : WITS_OVER_LIMIT);
+        assert_int_equal(wits_actor_create(world, &def, NULL, NULL),
+                         team < WITS_MAX_TEAMS ? WITS_OK : WITS_OVER_LIMIT);
     }
     wits_world_destroy(world);
 }
@@ -101,10 +104,12 @@ TEST(a_rollback_undoes_comings_and_goings)
     assert_ok(wits_actor_destroy(world, a, &test_error));
     run_for(world, 1);
     assert_ok(wits_world_restore(world, snapshot, size, &test_error));
-    assert_true(wits_world_hash(world) == hash && wits_actor_exists(world, a) && !wits_actor_exists(world, later));
+    assert_true(wits_world_hash(world) == hash && wits_actor_exists(world, a) &&
+                !wits_actor_exists(world, later));
     assert_ok(wits_actor_create(world, NULL, &again, &test_error));
     assert_true(again == later);
-    assert_ok(wits_level_add_box(wits_world_level(world), NULL, (wits_vec3){0, 0, 0}, (wits_vec3){1, 1, 1}, NULL, &test_error));
+    assert_ok(wits_level_add_box(wits_world_level(world), NULL, (wits_vec3){0, 0, 0}, (wits_vec3){1, 1, 1},
+                                 NULL, &test_error));
     assert_fails(wits_world_restore(world, snapshot, size, &test_error), WITS_WRONG_STATE, "other objects");
     free(snapshot);
     wits_world_destroy(world);

@@ -4,14 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const cast = "objects: [{floor: [0, 0, 20, 20]}]\n"
-                                "profiles:\n"
-                                "  base: {health: 80, speed: 2, sight: {range: 11, fov: 70}}\n"
-                                "  big: {extends: base, height: 3, sight: {range: 12}}\n"
-                                "actors:\n"
-                                "  - {name: a, profile: big, team: red, at: [2, 0, 2], sight: {fov: 60}, goal: [18, 0, 2]}\n"
-                                "  - {name: b, profile: big, at: [2, 0, 9], sight: false}\n"
-                                "  - {name: c, at: [2, 0, 15], health: 5}\n";
+static const char *const cast =
+    "objects: [{floor: [0, 0, 20, 20]}]\n"
+    "profiles:\n"
+    "  base: {health: 80, speed: 2, sight: {range: 11, fov: 70}}\n"
+    "  big: {extends: base, height: 3, sight: {range: 12}}\n"
+    "actors:\n"
+    "  - {name: a, profile: big, team: red, at: [2, 0, 2], sight: {fov: 60}, goal: [18, 0, 2]}\n"
+    "  - {name: b, profile: big, at: [2, 0, 9], sight: false}\n"
+    "  - {name: c, at: [2, 0, 15], health: 5}\n";
 
 // A setting in force, or -1 if the actor has no such thing. `inner` may be null.
 static double setting(const wits_world *world, const char *name, const char *key, const char *inner)
@@ -125,5 +126,5 @@ TEST(a_rollback_takes_back_an_actors_own_keys)
 }
 
 TEST_MAIN(RUN(settings_merge_from_the_bottom_up), RUN(a_definition_wins_over_its_profile),
-          RUN(a_reload_reaches_running_actors_and_spares_their_own_keys), RUN(a_faulty_reload_leaves_the_old_profiles),
-          RUN(a_rollback_takes_back_an_actors_own_keys))
+          RUN(a_reload_reaches_running_actors_and_spares_their_own_keys),
+          RUN(a_faulty_reload_leaves_the_old_profiles), RUN(a_rollback_takes_back_an_actors_own_keys))

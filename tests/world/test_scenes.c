@@ -11,7 +11,8 @@
 static float ground_at(wits_world *world, float x, float y, float z)
 {
     wits_spot spot;
-    wits_status status = wits_navmesh_nearest(wits_world_navmesh(world, 0), NULL, (wits_vec3){x, y, z}, &spot, NULL);
+    wits_status status =
+        wits_navmesh_nearest(wits_world_navmesh(world, 0), NULL, (wits_vec3){x, y, z}, &spot, NULL);
     return status == WITS_OK && spot.at.x == x && spot.at.z == z ? spot.at.y : -100;
 }
 
@@ -100,16 +101,17 @@ TEST(commands_run_at_their_times_at_any_rate)
 
 TEST(the_script_changes_the_ground)
 {
-    wits_world *world = world_from_yaml(NULL, 1,
-                                        "objects: [{floor: [0, 0, 20, 6]}]\n"
-                                        "obstacles: [{name: door, at: [10, 1, 3], size: [0.2, 2, 8], carve: true}]\n"
-                                        "links: [{name: hatch, from: [8, 0, 3], to: [12, 0, 3], enabled: false}]\n"
-                                        "script:\n"
-                                        "  - {time: 1, link: hatch, enabled: true}\n"
-                                        "  - {time: 2, link: hatch, remove: true}\n"
-                                        "  - {time: 3, obstacle: door, enabled: false}\n"
-                                        "  - {time: 4, add_object: {name: wall, wall: [5, -1, 5, 7]}}\n"
-                                        "  - {time: 5, object: wall, remove: true}\n");
+    wits_world *world =
+        world_from_yaml(NULL, 1,
+                        "objects: [{floor: [0, 0, 20, 6]}]\n"
+                        "obstacles: [{name: door, at: [10, 1, 3], size: [0.2, 2, 8], carve: true}]\n"
+                        "links: [{name: hatch, from: [8, 0, 3], to: [12, 0, 3], enabled: false}]\n"
+                        "script:\n"
+                        "  - {time: 1, link: hatch, enabled: true}\n"
+                        "  - {time: 2, link: hatch, remove: true}\n"
+                        "  - {time: 3, obstacle: door, enabled: false}\n"
+                        "  - {time: 4, add_object: {name: wall, wall: [5, -1, 5, 7]}}\n"
+                        "  - {time: 5, object: wall, remove: true}\n");
     for (int second = 0; second < 6; second++) {
         run_for(world, 1);
         assert_int_equal(joined(world, (wits_vec3){2, 0, 3}, (wits_vec3){18, 0, 3}), second % 2);

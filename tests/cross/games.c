@@ -1,0 +1,5 @@
+#include "runner.h"
+
+void run_games(void)
+{
+}
