@@ -232,7 +232,7 @@ static wits_status build_and_run(const wits_services *services, void *scene)
 TEST(any_allocation_may_fail)
 {
     wits_data *scene;
-    assert_ok(wits_yaml_parse(NULL, small_bustle, strlen(small_bustle), &scene, &test_error));
+    assert_ok(wits_yaml_parse(small_bustle, &scene, &test_error));
     fail_each_allocation(build_and_run, scene, CASES(1, 3));
     wits_data_destroy(scene);
 }
