@@ -102,7 +102,8 @@ static void build_town(town *place, setup how)
     for (uint32_t i = 0; i < place->count; i++) {
         wits_spot spot;
         do // on the ground, and not on a roof
-            must(wits_navmesh_random_point(wits_world_navmesh(place->world, 0), NULL, &place->random, &spot, &failure));
+            must(wits_navmesh_random_point(wits_world_navmesh(place->world, 0), NULL, &place->random, &spot,
+                                           &failure));
         while (spot.at.y > town_height(spot.at.x, spot.at.z) + 1);
         wits_actor_def def = wits_default_actor_def();
         (void)snprintf(def.team, sizeof def.team, "%s", i < how.guards ? "guards" : "intruders");
@@ -135,7 +136,8 @@ static void move_everyone(town *place, uint32_t step)
     const wits_navmesh *mesh = wits_world_navmesh(place->world, 0);
     for (uint32_t i = 0; i < place->count; i++) {
         wits_pose *pose = &place->poses[i];
-        wits_vec3 to = {pose->at.x + pose->velocity.x * STEP, pose->at.y, pose->at.z + pose->velocity.z * STEP};
+        wits_vec3 to = {pose->at.x + pose->velocity.x * STEP, pose->at.y,
+                        pose->at.z + pose->velocity.z * STEP};
         wits_spot spot;
         must(wits_navmesh_slide(mesh, NULL, pose->at, to, &spot, &failure));
         pose->at = spot.at;
@@ -147,8 +149,8 @@ static void move_everyone(town *place, uint32_t step)
     must(wits_actor_set_poses(place->world, place->actors, place->count, place->poses, &failure));
 }
 
-/// What a game writes first, for one step's share of the guards: a ray to each intruder, or to each in the cone.
-/// It keeps no percepts and no memory.
+/// What a game writes first, for one step's share of the guards: a ray to each intruder, or to each in the
+/// cone. It keeps no percepts and no memory.
 static double plain_sight(const town *place, wits_bool cull)
 {
     double start = thread_seconds();
@@ -221,7 +223,8 @@ static outcome run_town(setup how)
     return result;
 }
 
-/// A small town has so few intruders that luck matters, so it is run with as many seeds as make 10,000 guards.
+/// A small town has so few intruders that luck matters, so it is run with as many seeds as make 10,000
+/// guards.
 static outcome run_towns(setup how)
 {
     uint32_t runs = how.guards < 10000 ? 10000 / how.guards : 1;
@@ -239,8 +242,8 @@ static outcome run_towns(setup how)
 
 static void print_row(const char *name, outcome result)
 {
-    printf("  %-28s %7.3f ms, p99 %7.3f; %6.0f rays and %5.0f events a step; %3.0f%% remember an intruder\n", name,
-           1e3 * result.mean, 1e3 * result.p99, result.rays, result.events, 100 * result.aware);
+    printf("  %-28s %7.3f ms, p99 %7.3f; %6.0f rays and %5.0f events a step; %3.0f%% remember an intruder\n",
+           name, 1e3 * result.mean, 1e3 * result.p99, result.rays, result.events, 100 * result.aware);
 }
 
 static double report(uint32_t guards)
@@ -248,7 +251,8 @@ static double report(uint32_t guards)
     printf("%u guards, %u intruders\n", guards, guards / 100);
     outcome sight = run_towns((setup){.guards = guards, .threads = 1});
     print_row("sight and memory", sight);
-    printf("  %-28s %7.3f ms, %.1f times as long\n", "plain, a ray for each pair", 1e3 * sight.each, sight.each / sight.mean);
+    printf("  %-28s %7.3f ms, %.1f times as long\n", "plain, a ray for each pair", 1e3 * sight.each,
+           sight.each / sight.mean);
     printf("  %-28s %7.3f ms, %.1f times as long\n", "plain, one for each in view", 1e3 * sight.culled,
            sight.culled / sight.mean);
     outcome all = run_towns((setup){.guards = guards, .threads = 1, .hearing = 1});

@@ -7,7 +7,8 @@ static void stage_pair(const char *at, const char *rest)
 {
     char yaml[1024];
     (void)snprintf(yaml, sizeof yaml,
-                   "actors:\n- {name: a, team: red, hearing: true}\n- {name: b, team: blue, at: %s}\n%s", at, rest);
+                   "actors:\n- {name: a, team: red, hearing: true}\n- {name: b, team: blue, at: %s}\n%s", at,
+                   rest);
     stage(yaml);
 }
 
@@ -64,8 +65,9 @@ TEST(each_wall_on_the_straight_line_muffles_once)
     const double open = exp(-0.6);
     stage_pair("[6, 0, 0]", "bake: false\nobjects: [{wall: [2, -9, 2, 9], thickness: 1}]");
     assert_near(volume_of(WITS_SOUND_GUNSHOT, 1), open / 2, 1e-6);
-    stage_pair("[6, 0, 0]", "bake: false\nobjects: [{wall: [2, -9, 2, 9]}, {wall: [4, -9, 4, 9], material: oak}]\n"
-                            "materials: {oak: {sound: 0.8, voice: 0.1}}");
+    stage_pair("[6, 0, 0]",
+               "bake: false\nobjects: [{wall: [2, -9, 2, 9]}, {wall: [4, -9, 4, 9], material: oak}]\n"
+               "materials: {oak: {sound: 0.8, voice: 0.1}}");
     assert_near(volume_of(WITS_SOUND_GUNSHOT, 1), open * 0.4, 1e-6);
     assert_near(volume_of(WITS_SOUND_VOICE, 10), 5 * open * 0.05, 1e-6);
     assert_unheard(WITS_SOUND_VOICE, 1, WITS_UNSENSED_BLOCKED, "blocked by");
@@ -79,7 +81,8 @@ static void stage_doorway(const char *door)
                    "- {wall: [0, -20, 0, 5], thickness: 0.1, material: vault}\n"
                    "- {wall: [0, 7, 0, 20], thickness: 0.1, material: vault}\n"
                    "obstacles: [{name: door, at: [0, 1, 6], size: [0.2, 2, 2], enabled: false, %s}]\n"
-                   "actors:\n- {name: a, team: red, at: [1, 0, 0], hearing: true}\n- {name: b, team: blue, at: [-1, 0, 0]}",
+                   "actors:\n- {name: a, team: red, at: [1, 0, 0], hearing: true}\n- {name: b, team: blue, "
+                   "at: [-1, 0, 0]}",
                    door);
     stage(yaml);
 }
@@ -119,7 +122,8 @@ TEST(a_shut_door_muffles_wherever_it_stands_on_a_winding_way)
           "- {wall: [2, 0, 2, 4], material: vault}\n- {wall: [4, 2, 4, 6], material: vault}\n"
           "- {wall: [6, 0, 6, 4], material: vault}\n- {wall: [8, 2, 8, 6], material: vault}\n"
           "obstacles: [{name: door, at: [5, 1, 3], size: [2, 2, 0.1], enabled: false}]\n"
-          "actors:\n- {name: a, team: red, at: [9, 0, 5], hearing: true}\n- {name: b, team: blue, at: [1, 0, 1]}");
+          "actors:\n- {name: a, team: red, at: [9, 0, 5], hearing: true}\n- {name: b, team: blue, at: [1, 0, "
+          "1]}");
     double open = volume_of(WITS_SOUND_GUNSHOT, 5);
     assert_true(open > 0.2);
     command("{obstacle: door, enabled: true}");
@@ -140,16 +144,19 @@ TEST(the_louder_way_counts)
 
 TEST(sound_does_not_leak_from_a_sealed_cupboard_with_no_ground)
 {
-    stage_pair("[4, 0, 0]", "materials: {vault: {sound: 0}}\nobjects:\n- {floor: [-9, -9, 9, 9]}\n"
-                            "- {wall: [3.5, -0.7, 3.5, 0.7], material: vault}\n- {wall: [4.5, -0.7, 4.5, 0.7], material: vault}\n"
-                            "- {wall: [3.5, -0.5, 4.5, -0.5], material: vault}\n- {wall: [3.5, 0.5, 4.5, 0.5], material: vault}");
+    stage_pair(
+        "[4, 0, 0]",
+        "materials: {vault: {sound: 0}}\nobjects:\n- {floor: [-9, -9, 9, 9]}\n"
+        "- {wall: [3.5, -0.7, 3.5, 0.7], material: vault}\n- {wall: [4.5, -0.7, 4.5, 0.7], material: vault}\n"
+        "- {wall: [3.5, -0.5, 4.5, -0.5], material: vault}\n- {wall: [3.5, 0.5, 4.5, 0.5], material: vault}");
     assert_unheard(WITS_SOUND_GUNSHOT, 1, WITS_UNSENSED_BLOCKED, "blocked");
 }
 
 TEST(background_noise_and_rain_drown_sound)
 {
-    stage_pair("[10, 0, 0]", "environment: {weather: rain, noise: 0.2}\n"
-                             "zones: [{name: mill, at: [0, 1, 0], size: [2, 2, 2], noise: 0.6, enabled: false}]");
+    stage_pair("[10, 0, 0]",
+               "environment: {weather: rain, noise: 0.2}\n"
+               "zones: [{name: mill, at: [0, 1, 0], size: [2, 2, 2], noise: 0.6, enabled: false}]");
     assert_near(volume_of(WITS_SOUND_GUNSHOT, 1), exp(-1) * 0.7 * 0.8, 1e-6);
     command("{zone: mill, enabled: true}");
     assert_unheard(WITS_SOUND_GUNSHOT, 1, WITS_UNSENSED_DROWNED, "drowned");
@@ -218,16 +225,19 @@ TEST(a_flood_of_sounds_is_merged_and_bounded)
     watch(STEP);
     assert_int_equal(tally(WITS_EVENT_HEARD), 1);
     for (int i = 0; i < 20; i++)
-        assert_ok(wits_world_make_noise(world, (wits_noise){.at = {1.5f * (float)i - 15, 0, 1}, .loudness = 1}, &test_error));
+        assert_ok(wits_world_make_noise(
+            world, (wits_noise){.at = {1.5f * (float)i - 15, 0, 1}, .loudness = 1}, &test_error));
     watch(STEP);
     assert_int_equal(tally(WITS_EVENT_HEARD), 20);
     assert_int_equal(percept_count("a", WITS_SENSE_HEARING), 16);
     assert_fails(wits_actor_make_noise(world, who("b"), 6, 1, &test_error), WITS_INVALID_ARGUMENT, "kind");
-    assert_fails(wits_actor_make_noise(world, who("b"), 0, NAN, &test_error), WITS_INVALID_ARGUMENT, "loudness");
+    assert_fails(wits_actor_make_noise(world, who("b"), 0, NAN, &test_error), WITS_INVALID_ARGUMENT,
+                 "loudness");
     assert_int_not_equal(try_command(world, "{noise: gunshot}"), WITS_OK);
 }
 
-static void cast_through_curtain(void *context, wits_sense sense, const wits_ray *rays, uint32_t count, float *through)
+static void cast_through_curtain(void *context, wits_sense sense, const wits_ray *rays, uint32_t count,
+                                 float *through)
 {
     (void)context, (void)rays;
     for (uint32_t i = 0; i < count; i++)
@@ -241,4 +251,14 @@ TEST(the_games_rays_muffle_too)
     assert_near(volume_of(WITS_SOUND_GUNSHOT, 1), 0.75 * exp(-0.5), 1e-6);
 }
 
-TEST_MAIN(RUN(volume_is_loudness_times_sensitivity_times_the_fall_with_distance), RUN(each_wall_on_the_straight_line_muffles_once), RUN(sound_comes_through_an_open_door_and_not_a_shut_one), RUN(a_shut_door_muffles_whether_or_not_it_carves), RUN(a_shut_door_muffles_wherever_it_stands_on_a_winding_way), RUN(the_louder_way_counts), RUN(sound_does_not_leak_from_a_sealed_cupboard_with_no_ground), RUN(background_noise_and_rain_drown_sound), RUN(footsteps_are_heard_twice_a_second_and_louder_with_speed), RUN(a_sound_is_a_percept_for_ten_seconds_and_goes_after_thirty), RUN(no_sound_is_investigated_twice_nor_a_friends_footsteps_once), RUN(a_flood_of_sounds_is_merged_and_bounded), RUN(the_games_rays_muffle_too))
+TEST_MAIN(RUN(volume_is_loudness_times_sensitivity_times_the_fall_with_distance),
+          RUN(each_wall_on_the_straight_line_muffles_once),
+          RUN(sound_comes_through_an_open_door_and_not_a_shut_one),
+          RUN(a_shut_door_muffles_whether_or_not_it_carves),
+          RUN(a_shut_door_muffles_wherever_it_stands_on_a_winding_way), RUN(the_louder_way_counts),
+          RUN(sound_does_not_leak_from_a_sealed_cupboard_with_no_ground),
+          RUN(background_noise_and_rain_drown_sound),
+          RUN(footsteps_are_heard_twice_a_second_and_louder_with_speed),
+          RUN(a_sound_is_a_percept_for_ten_seconds_and_goes_after_thirty),
+          RUN(no_sound_is_investigated_twice_nor_a_friends_footsteps_once),
+          RUN(a_flood_of_sounds_is_merged_and_bounded), RUN(the_games_rays_muffle_too))

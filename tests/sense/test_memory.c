@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-static const char pair[] = "actors:\n- {name: a, team: red, facing: [1, 0, 0], hearing: true}\n- {name: b, team: blue, at: [10, 0, 0]}";
+static const char pair[] = "actors:\n- {name: a, team: red, facing: [1, 0, 0], hearing: true}\n- {name: b, "
+                           "team: blue, at: [10, 0, 0]}";
 
 static void tell(wits_memory_kind kind, wits_sense sense, const char *name, float confidence, float x)
 {
@@ -128,7 +129,8 @@ TEST(senses_that_agree_give_a_surer_belief)
     assert_near(memory_of("a", "b").confidence, exp(-1), 1e-6);
 
     // The game's own sense of smell, first far from the sound and then near it.
-    wits_percept scent = {.target = who("b"), .at = {14, 0, 0}, .confidence = 0.5f, .sense = WITS_SENSE_CUSTOM};
+    wits_percept scent = {
+        .target = who("b"), .at = {14, 0, 0}, .confidence = 0.5f, .sense = WITS_SENSE_CUSTOM};
     assert_ok(wits_actor_perceive(world, who("a"), &scent, &test_error));
     assert_near(memory_of("a", "b").confidence, 0.5, 1e-6);
     scent.at.x = 12;
@@ -173,7 +175,8 @@ TEST(a_team_that_does_not_share_can_still_be_told)
     stage(SQUAD);
     watch(3);
     assert_true(memory_of("near", "b").confidence < 0);
-    assert_fails(wits_actor_tell_allies(world, who("near"), who("b"), 50, &test_error), WITS_NOT_FOUND, "nothing");
+    assert_fails(wits_actor_tell_allies(world, who("near"), who("b"), 50, &test_error), WITS_NOT_FOUND,
+                 "nothing");
     assert_ok(wits_actor_tell_allies(world, who("a"), who("b"), 50, &test_error));
     watch(STEP);
     assert_int_equal(tally(WITS_EVENT_ALERTED), 2);
@@ -218,8 +221,10 @@ TEST(a_removed_actor_is_lost_and_forgotten_and_its_slot_inherits_nothing)
     for (int i = 0; i < 2; i++) {
         wits_percept percepts[8];
         uint32_t count;
-        assert_false(wits_actor_threat(world, who("a"), NULL) || wits_actor_recall(world, who("a"), gone, NULL, NULL));
-        assert_ok(wits_actor_percepts(world, who("a"), WITS_ALL_SENSES, NULL, percepts, 8, &count, &test_error));
+        assert_false(wits_actor_threat(world, who("a"), NULL) ||
+                     wits_actor_recall(world, who("a"), gone, NULL, NULL));
+        assert_ok(
+            wits_actor_percepts(world, who("a"), WITS_ALL_SENSES, NULL, percepts, 8, &count, &test_error));
         for (uint32_t p = 0; p < count; p++)
             assert_true(percepts[p].target == 0 || wits_actor_exists(world, percepts[p].target));
         if (i == 0)
@@ -229,4 +234,12 @@ TEST(a_removed_actor_is_lost_and_forgotten_and_its_slot_inherits_nothing)
     assert_true(tally(WITS_EVENT_FORGOT) == 1 && tally(WITS_EVENT_ALERTED) == 0);
 }
 
-TEST_MAIN(RUN(confidence_falls_by_what_a_record_came_from), RUN(news_replaces_a_record_if_it_has_over_four_fifths_of_its_confidence), RUN(a_memory_holds_a_hundred_records_and_half_as_many_places), RUN(records_are_strengthened_weakened_listed_dumped_and_cleared), RUN(senses_that_agree_give_a_surer_belief), RUN(a_team_shares_within_its_range_after_its_delay_with_no_echo), RUN(a_team_that_does_not_share_can_still_be_told), RUN(a_team_learns_where_it_keeps_finding_enemies), RUN(a_removed_actor_is_lost_and_forgotten_and_its_slot_inherits_nothing))
+TEST_MAIN(RUN(confidence_falls_by_what_a_record_came_from),
+          RUN(news_replaces_a_record_if_it_has_over_four_fifths_of_its_confidence),
+          RUN(a_memory_holds_a_hundred_records_and_half_as_many_places),
+          RUN(records_are_strengthened_weakened_listed_dumped_and_cleared),
+          RUN(senses_that_agree_give_a_surer_belief),
+          RUN(a_team_shares_within_its_range_after_its_delay_with_no_echo),
+          RUN(a_team_that_does_not_share_can_still_be_told),
+          RUN(a_team_learns_where_it_keeps_finding_enemies),
+          RUN(a_removed_actor_is_lost_and_forgotten_and_its_slot_inherits_nothing))

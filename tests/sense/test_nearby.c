@@ -55,7 +55,8 @@ TEST(damage_is_felt_reveals_the_attacker_and_stirs)
           "- {name: b, team: blue, at: [-40, 0, 0]}");
     command("{actor: a, damage: 5, by: b}");
     wits_percept percept = percept_of("a", WITS_SENSE_TOUCH);
-    assert_true(percept.kind == WITS_TOUCH_DAMAGE && percept.confidence == 0.5f && percept.target == who("b"));
+    assert_true(percept.kind == WITS_TOUCH_DAMAGE && percept.confidence == 0.5f &&
+                percept.target == who("b"));
     assert_at(memory_of("a", "b").at, -40, 0, 0);
     wits_mood mood;
     assert_ok(wits_actor_get_mood(world, who("a"), &mood, &test_error));
@@ -103,8 +104,10 @@ static wits_percept best_item(const char *tag)
 static const char store[] =
     "bake: false\nobjects: [{floor: [-50, -50, 50, 50]}, {wall: [-3, -9, -3, 9]}]\n"
     "actors:\n- {name: b}\n- name: a\n  items:\n    importance: 0.2\n"
-    "    tags: {health: {range: 20, importance: 0.8}, ammo: {importance: 0.5}, flag: {always_known: true, importance: 0.1}}\n"
-    "items:\n- {name: kit, tag: health, at: [15, 0, 0], user_data: 7}\n- {name: hidden, tag: health, at: [-5, 0, 0]}\n"
+    "    tags: {health: {range: 20, importance: 0.8}, ammo: {importance: 0.5}, flag: {always_known: true, "
+    "importance: 0.1}}\n"
+    "items:\n- {name: kit, tag: health, at: [15, 0, 0], user_data: 7}\n- {name: hidden, tag: health, at: "
+    "[-5, 0, 0]}\n"
     "- {name: clip, tag: ammo, at: [0, 0, 4]}\n- {name: far, tag: ammo, at: [0, 0, 11]}\n"
     "- {name: flag, tag: flag, at: [-45, 0, 0]}\n- {name: mug, tag: junk, at: [1, 0, 0]}";
 
@@ -120,7 +123,8 @@ TEST(items_are_found_by_their_tags_range_and_importance)
     assert_true(best_item("flag").target == item_called("flag"));
     assert_true(best_item("unheard of").target == 0);
     uint32_t count;
-    assert_ok(wits_actor_percepts(world, who("a"), WITS_ALL_SENSES, "amm, ammo ,flag", NULL, 0, &count, &test_error));
+    assert_ok(wits_actor_percepts(world, who("a"), WITS_ALL_SENSES, "amm, ammo ,flag", NULL, 0, &count,
+                                  &test_error));
     assert_int_equal(count, 2);
 }
 
@@ -150,7 +154,8 @@ TEST(collecting_removes_an_item_and_others_learn_it_by_looking)
     watch(STEP);
     assert_string_equal(wits_world_word(world, sole(WITS_EVENT_COLLECTED).name), "kit");
     assert_int_equal(sole(WITS_EVENT_COLLECTED).data, 7);
-    assert_fails(wits_actor_collect(world, who("b"), sole(WITS_EVENT_COLLECTED).target, &test_error), WITS_STALE_HANDLE, "removed");
+    assert_fails(wits_actor_collect(world, who("b"), sole(WITS_EVENT_COLLECTED).target, &test_error),
+                 WITS_STALE_HANDLE, "removed");
 
     command("{actor: a, warp: [-5, 0, 4]}");
     command("{actor: b, collect: clip}");
@@ -175,4 +180,10 @@ TEST(an_actor_has_at_most_sixteen_interests)
     assert_near(best_item("z").confidence, 0.6, 1e-6);
 }
 
-TEST_MAIN(RUN(a_touch_has_its_force_over_the_threshold_as_confidence), RUN(bodies_that_meet_report_it_once), RUN(damage_is_felt_reveals_the_attacker_and_stirs), RUN(polling_lists_those_within_ten_metres_twice_a_second), RUN(items_are_found_by_their_tags_range_and_importance), RUN(an_item_is_remembered_for_thirty_seconds_and_scores_by_its_freshness), RUN(collecting_removes_an_item_and_others_learn_it_by_looking), RUN(an_actor_has_at_most_sixteen_interests))
+TEST_MAIN(RUN(a_touch_has_its_force_over_the_threshold_as_confidence), RUN(bodies_that_meet_report_it_once),
+          RUN(damage_is_felt_reveals_the_attacker_and_stirs),
+          RUN(polling_lists_those_within_ten_metres_twice_a_second),
+          RUN(items_are_found_by_their_tags_range_and_importance),
+          RUN(an_item_is_remembered_for_thirty_seconds_and_scores_by_its_freshness),
+          RUN(collecting_removes_an_item_and_others_learn_it_by_looking),
+          RUN(an_actor_has_at_most_sixteen_interests))

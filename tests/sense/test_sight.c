@@ -113,7 +113,7 @@ TEST(a_target_behind_a_low_wall_is_noticed_slowly_and_a_crouched_one_never)
 {
     const char *wall = "objects: [{wall: [9.5, -5, 9.5, 5], height: 1.3, thickness: 0.1}]";
     assert_between(time_to_notice("at: [0.1, 0, 0]", ""), 1, 1.2);
-    assert_between(time_to_notice("at: [10, 0, 0]", ""), 2, 2.2);  // at confidence 1/2
+    assert_between(time_to_notice("at: [10, 0, 0]", ""), 2, 2.2);   // at confidence 1/2
     assert_between(time_to_notice("at: [10, 0, 0]", wall), 6, 6.2); // with a third showing
     assert_true(time_to_notice("at: [10, 0, 0], height: 1", wall) < 0);
 }
@@ -156,7 +156,8 @@ TEST(a_target_is_lost_once_and_forgotten_once_where_it_was_last_seen)
 
 TEST(a_blink_within_the_grace_loses_nothing)
 {
-    stage_pair("true", "at: [10, 0, 0]", "script: [{time: 1, actor: b, warp: [-5, 0, 0]}, {time: 1.3, actor: b, warp: [9, 0, 0]}]");
+    stage_pair("true", "at: [10, 0, 0]",
+               "script: [{time: 1, actor: b, warp: [-5, 0, 0]}, {time: 1.3, actor: b, warp: [9, 0, 0]}]");
     watch(3);
     assert_int_equal(tally(WITS_EVENT_SPOTTED), 1);
     assert_int_equal(tally(WITS_EVENT_LOST), 0);
@@ -210,7 +211,8 @@ TEST(the_greatest_threat_is_the_near_enemy_ahead)
     uint32_t count;
     assert_true(wits_actor_threat(world, who("a"), &percept));
     assert_true(percept.target == who("c"));
-    assert_ok(wits_actor_percepts(world, who("a"), WITS_ALL_SENSES, "boss", &percept, 1, &count, &test_error));
+    assert_ok(
+        wits_actor_percepts(world, who("a"), WITS_ALL_SENSES, "boss", &percept, 1, &count, &test_error));
     assert_true(count == 1 && percept.target == who("c"));
 
     command("{actor: c, damage: 100}");
@@ -229,7 +231,8 @@ static void assert_range(double range)
 
 TEST(light_weather_zones_and_emotions_scale_the_range)
 {
-    stage_pair("true", "at: [1, 0, 0]", "zones: [{name: lamp, at: [2, 1, 0], size: [3, 2, 3], light: 0.9, enabled: false}]");
+    stage_pair("true", "at: [1, 0, 0]",
+               "zones: [{name: lamp, at: [2, 1, 0], size: [3, 2, 3], light: 0.9, enabled: false}]");
     assert_range(20);
     command("{environment: {hour: 0}}");
     assert_range(6);
@@ -255,7 +258,8 @@ TEST(light_weather_zones_and_emotions_scale_the_range)
     assert_near(def.hour, 17, 1e-3);
 }
 
-static void cast_through_smoke(void *context, wits_sense sense, const wits_ray *rays, uint32_t count, float *through)
+static void cast_through_smoke(void *context, wits_sense sense, const wits_ray *rays, uint32_t count,
+                               float *through)
 {
     uint32_t *calls = context;
     calls[0]++;
@@ -271,7 +275,8 @@ static void cast_through_smoke(void *context, wits_sense sense, const wits_ray *
 TEST(the_game_casts_the_rays_in_one_batch)
 {
     uint32_t calls[2] = {0};
-    stage_pair("true", "at: [10, 0, 0]", "- {name: c, team: blue, at: [12, 0, 0]}\nobjects: [{wall: [5, -5, 5, 5]}]");
+    stage_pair("true", "at: [10, 0, 0]",
+               "- {name: c, team: blue, at: [12, 0, 0]}\nobjects: [{wall: [5, -5, 5, 5]}]");
     assert_ok(wits_world_set_ray_caster(world, cast_through_smoke, calls, &test_error));
     watch(STEP);
     assert_true(calls[0] == 1 && calls[1] == 6);
@@ -282,12 +287,13 @@ TEST(watchers_share_a_budget_fairly)
 {
     const uint32_t budgets[] = {100, 2};
     for (uint32_t b = 0; b < 2; b++) {
-        stage("bake: false\nactors:\n- {name: b, team: blue}\n- {name: w, count: 200, circle: 10, sight: {fov: 360, interval: 0}}");
+        stage("bake: false\nactors:\n- {name: b, team: blue}\n- {name: w, count: 200, circle: 10, sight: "
+              "{fov: 360, interval: 0}}");
         wits_senses_def def = wits_default_senses_def();
         def.ray_budget = budgets[b];
         assert_ok(wits_world_set_senses(world, &def, &test_error));
         wits_actor all[201];
-        uint32_t count, rays = 0, round = b == 0 ? 7 : 300; // 33 watchers a step; or two in three steps
+        uint32_t count, rays = 0, round = b == 0 ? 7 : 400; // 33 watchers a step; or one in two
         wits_world_actors(world, all, 201, &count);
         for (uint32_t step = 1; step <= 3 * round; step++) {
             wits_world_stats stats = {.size = sizeof stats};
@@ -320,7 +326,8 @@ static uint32_t rays_in(uint32_t steps, uint32_t *most)
 TEST(looks_are_staggered_and_tiers_thin_them)
 {
     uint32_t most;
-    stage("bake: false\nsenses: {tiers: true}\nactors:\n- {name: b, team: blue}\n- {name: hero, player: true, at: [-20, 0, 0], invisible: true}\n"
+    stage("bake: false\nsenses: {tiers: true}\nactors:\n- {name: b, team: blue}\n- {name: hero, player: "
+          "true, at: [-20, 0, 0], invisible: true}\n"
           "- {name: w, count: 300, circle: 5, sight: {fov: 360}}");
     watch(1);
     assert_int_equal(rays_in(90, &most), 300 * 30 * 3);
@@ -355,9 +362,13 @@ TEST(bad_settings_are_refused)
 
 TEST_MAIN(RUN(confidence_and_threat_follow_their_formulas), RUN(a_peripheral_target_has_some_confidence),
           RUN(each_cause_of_not_seeing_is_named), RUN(a_shut_door_blocks_sight),
-          RUN(a_target_behind_a_low_wall_is_noticed_slowly_and_a_crouched_one_never), RUN(awareness_falls_out_of_sight),
-          RUN(a_target_is_lost_once_and_forgotten_once_where_it_was_last_seen), RUN(a_blink_within_the_grace_loses_nothing),
-          RUN(a_spotted_target_stays_in_sight_out_to_the_lose_range), RUN(the_sides_of_a_body_show_round_a_post),
-          RUN(a_fan_sees_only_what_its_rays_meet), RUN(the_greatest_threat_is_the_near_enemy_ahead),
+          RUN(a_target_behind_a_low_wall_is_noticed_slowly_and_a_crouched_one_never),
+          RUN(awareness_falls_out_of_sight),
+          RUN(a_target_is_lost_once_and_forgotten_once_where_it_was_last_seen),
+          RUN(a_blink_within_the_grace_loses_nothing),
+          RUN(a_spotted_target_stays_in_sight_out_to_the_lose_range),
+          RUN(the_sides_of_a_body_show_round_a_post), RUN(a_fan_sees_only_what_its_rays_meet),
+          RUN(the_greatest_threat_is_the_near_enemy_ahead),
           RUN(light_weather_zones_and_emotions_scale_the_range), RUN(the_game_casts_the_rays_in_one_batch),
-          RUN(watchers_share_a_budget_fairly), RUN(looks_are_staggered_and_tiers_thin_them), RUN(bad_settings_are_refused))
+          RUN(watchers_share_a_budget_fairly), RUN(looks_are_staggered_and_tiers_thin_them),
+          RUN(bad_settings_are_refused))

@@ -12,7 +12,8 @@ static void note_call(void *context, wits_world *from, wits_listener listener, c
     calls[strlen(calls)] = (char)def.user_data;
 }
 
-static wits_listener listen_as(char mark, const char *callback, const char *signal, int32_t priority, wits_actor owner)
+static wits_listener listen_as(char mark, const char *callback, const char *signal, int32_t priority,
+                               wits_actor owner)
 {
     wits_listener listener;
     wits_listener_def def = wits_default_listener_def();
@@ -36,7 +37,8 @@ static wits_signal_stats balanced_stats(void)
 {
     wits_signal_stats stats = {.size = sizeof stats};
     assert_ok(wits_signals_get_stats(world, &stats, &test_error));
-    assert_int_equal(stats.sent, stats.waiting + stats.delivered + stats.merged + stats.overflowed + stats.cleared);
+    assert_int_equal(stats.sent,
+                     stats.waiting + stats.delivered + stats.merged + stats.overflowed + stats.cleared);
     return stats;
 }
 
@@ -58,7 +60,8 @@ TEST(listeners_are_called_highest_priority_first_at_once_or_in_the_step)
 
 TEST(a_listener_has_a_range_may_remember_and_goes_with_its_owner)
 {
-    stage("actors: [{name: a, at: [10, 0, 0]}, {name: b}]\nlisteners: [{owner: a, range: 5, remember: true}]");
+    stage(
+        "actors: [{name: a, at: [10, 0, 0]}, {name: b}]\nlisteners: [{owner: a, range: 5, remember: true}]");
     command("{signal: alarm, actor: b}");
     command("{signal: alarm, actor: b, at: [6, 0, 0], intensity: 3}");
     watch(10);
@@ -180,8 +183,10 @@ static bool sets_off(const char *warp)
 
 TEST(triggers_are_boxes_spheres_or_nearness)
 {
-    stage("actors: [{name: a, tags: hero, at: [0, 0, 900]}, {name: b, at: [100, 0, 0]}, {name: c}]\ntriggers:\n"
-          "- {at: [0, 1.5, 0], size: [8, 0.2, 2], turn: 45, tags: hero}\n- {at: [50, 3, 0], radius: 2}\n- {owner: b}");
+    stage(
+        "actors: [{name: a, tags: hero, at: [0, 0, 900]}, {name: b, at: [100, 0, 0]}, {name: c}]\ntriggers:\n"
+        "- {at: [0, 1.5, 0], size: [8, 0.2, 2], turn: 45, tags: hero}\n- {at: [50, 3, 0], radius: 2}\n- "
+        "{owner: b}");
     assert_true(sets_off("{actor: a, warp: [2.5, 0, 2.5]}"));
     assert_false(sets_off("{actor: a, warp: [3.5, 0, 0]}"));
     assert_false(sets_off("{actor: a, warp: [0, 1.7, 0]}"));
@@ -229,4 +234,10 @@ TEST(a_trigger_reports_entry_stay_and_exit_with_a_cooldown)
     assert_true(sole(WITS_EVENT_TRIGGER_LEFT).actor == inside);
 }
 
-TEST_MAIN(RUN(listeners_are_called_highest_priority_first_at_once_or_in_the_step), RUN(a_listener_has_a_range_may_remember_and_goes_with_its_owner), RUN(wits_sends_signals_of_its_own), RUN(a_flood_is_capped_merged_or_counted), RUN(a_callback_may_remove_and_add_anything), RUN(callbacks_outlast_a_rollback_and_are_bound_again_after_a_load), RUN(triggers_are_boxes_spheres_or_nearness), RUN(a_trigger_reports_entry_stay_and_exit_with_a_cooldown))
+TEST_MAIN(RUN(listeners_are_called_highest_priority_first_at_once_or_in_the_step),
+          RUN(a_listener_has_a_range_may_remember_and_goes_with_its_owner),
+          RUN(wits_sends_signals_of_its_own), RUN(a_flood_is_capped_merged_or_counted),
+          RUN(a_callback_may_remove_and_add_anything),
+          RUN(callbacks_outlast_a_rollback_and_are_bound_again_after_a_load),
+          RUN(triggers_are_boxes_spheres_or_nearness),
+          RUN(a_trigger_reports_entry_stay_and_exit_with_a_cooldown))

@@ -9,10 +9,12 @@ enum {
 /// Moller and Trumbore's test, in doubles. 1 is a hit, 0 a miss, and -1 too close to call.
 static int crosses(const double from[3], const double to[3], const test_mesh *mesh, uint32_t triangle)
 {
-    const wits_vec3 a = mesh->vertices[mesh->indices[3 * triangle]], b = mesh->vertices[mesh->indices[3 * triangle + 1]];
+    const wits_vec3 a = mesh->vertices[mesh->indices[3 * triangle]],
+                    b = mesh->vertices[mesh->indices[3 * triangle + 1]];
     const wits_vec3 c = mesh->vertices[mesh->indices[3 * triangle + 2]];
     double e[3] = {b.x - a.x, b.y - a.y, b.z - a.z}, f[3] = {c.x - a.x, c.y - a.y, c.z - a.z};
-    double d[3] = {to[0] - from[0], to[1] - from[1], to[2] - from[2]}, s[3] = {from[0] - a.x, from[1] - a.y, from[2] - a.z};
+    double d[3] = {to[0] - from[0], to[1] - from[1], to[2] - from[2]},
+           s[3] = {from[0] - a.x, from[1] - a.y, from[2] - a.z};
     double det = 0, u = 0, v = 0, t = 0;
     for (int i = 0, j = 1, k = 2; i < 3; i++, j = k, k = i - 1) {
         double p = d[j] * f[k] - d[k] * f[j], q = s[j] * e[k] - s[k] * e[j];
@@ -28,11 +30,13 @@ static int crosses(const double from[3], const double to[3], const test_mesh *me
 }
 
 /// The confidence by the manual's formula; 0 if unseen, and -1 if too close to call.
-static double plain_sight(const wits_actor_def *a, const wits_sight_def *sight, const wits_actor_def *b, const test_mesh *mesh)
+static double plain_sight(const wits_actor_def *a, const wits_sight_def *sight, const wits_actor_def *b,
+                          const test_mesh *mesh)
 {
     double dx = b->at.x - a->at.x, dy = b->at.y - a->at.y, dz = b->at.z - a->at.z;
     double near = 1 - sqrt(dx * dx + dy * dy + dz * dz) / sight->range;
-    double angle = fabs(atan2(a->facing.x * dz - a->facing.z * dx, a->facing.x * dx + a->facing.z * dz)) * DEGREES;
+    double angle =
+        fabs(atan2(a->facing.x * dz - a->facing.z * dx, a->facing.x * dx + a->facing.z * dz)) * DEGREES;
     double ahead = 1 - angle / (sight->fov * 0.75), shown = 0;
     if (fabs(near) < 1e-5 || fabs(ahead) < 1e-4)
         return -1;
@@ -53,7 +57,8 @@ static double plain_sight(const wits_actor_def *a, const wits_sight_def *sight, 
     return near * ahead * shown;
 }
 
-static void scatter_watchers(wits_random *random, wits_actor *actors, wits_actor_def *defs, wits_sight_def *sights)
+static void scatter_watchers(wits_random *random, wits_actor *actors, wits_actor_def *defs,
+                             wits_sight_def *sights)
 {
     for (int i = 0; i < WATCHERS; i++) {
         defs[i] = wits_default_actor_def();
@@ -80,8 +85,8 @@ TEST(sight_equals_every_pair_against_every_triangle)
         stage("actors: []");
         test_mesh mesh = {0};
         mesh_random(&mesh, seed, 30);
-        assert_ok(wits_level_add_mesh(wits_world_level(world), NULL, mesh.vertices, mesh.vertex_count, mesh.indices,
-                                      mesh.triangle_count, NULL, NULL, &test_error));
+        assert_ok(wits_level_add_mesh(wits_world_level(world), NULL, mesh.vertices, mesh.vertex_count,
+                                      mesh.indices, mesh.triangle_count, NULL, NULL, &test_error));
         wits_actor actors[WATCHERS];
         wits_actor_def defs[WATCHERS];
         wits_sight_def sights[WATCHERS];
@@ -92,7 +97,8 @@ TEST(sight_equals_every_pair_against_every_triangle)
         for (int a = 0; a < WATCHERS; a++) {
             wits_percept percepts[WATCHERS];
             uint32_t count;
-            assert_ok(wits_actor_percepts(world, actors[a], WITS_ALL_SENSES, NULL, percepts, WATCHERS, &count, &test_error));
+            assert_ok(wits_actor_percepts(world, actors[a], WITS_ALL_SENSES, NULL, percepts, WATCHERS, &count,
+                                          &test_error));
             for (int b = 0; b < WATCHERS; b++) {
                 double wanted = a == b ? 0 : plain_sight(&defs[a], &sights[a], &defs[b], &mesh), got = 0;
                 for (uint32_t i = 0; i < count; i++)
@@ -162,7 +168,8 @@ TEST(results_do_not_depend_on_threads_or_on_saving)
             uint32_t count, other_count;
             assert_ok(bustle(world, 1));
             assert_ok(bustle(other, 1));
-            const wits_event *events = wits_world_events(world, &count), *others = wits_world_events(other, &other_count);
+            const wits_event *events = wits_world_events(world, &count),
+                             *others = wits_world_events(other, &other_count);
             assert_int_equal(count, other_count);
             assert_memory_equal(events, others, count * sizeof *events);
         }
@@ -179,7 +186,7 @@ TEST(a_warmed_up_step_allocates_nothing)
     memory_count count = {0};
     wits_services services = counted_services(&count);
     wits_world *counted = world_from_yaml(&services, 1, BUSTLE "- {count: 100, team: red, profile: all}");
-    assert_ok(bustle(counted, 240));
+    assert_ok(bustle(counted, 1080)); // sounds are kept for 30 s, so pools grow until then
     int64_t before = count.allocations;
     assert_ok(bustle(counted, CASES(600, 120)));
     assert_int_equal(count.allocations, before);
@@ -260,4 +267,7 @@ TEST(each_view_is_drawn_and_cones_stop_at_walls)
     wits_drawing_destroy(drawing);
 }
 
-TEST_MAIN(RUN(sight_equals_every_pair_against_every_triangle), RUN(results_do_not_depend_on_threads_or_on_saving), RUN(a_warmed_up_step_allocates_nothing), RUN(a_damaged_snapshot_does_no_harm), RUN(any_allocation_may_fail), RUN(each_view_is_drawn_and_cones_stop_at_walls))
+TEST_MAIN(RUN(sight_equals_every_pair_against_every_triangle),
+          RUN(results_do_not_depend_on_threads_or_on_saving), RUN(a_warmed_up_step_allocates_nothing),
+          RUN(a_damaged_snapshot_does_no_harm), RUN(any_allocation_may_fail),
+          RUN(each_view_is_drawn_and_cones_stop_at_walls))
