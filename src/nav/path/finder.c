@@ -61,23 +61,17 @@ static wits_status finder_lose_path(wits_pathfinder *finder, wits_error *error)
     return wt_out_of_memory(error);
 }
 
-/// An end on ground outside the mask stays there: the start walks out of it, and the goal is out of reach.
-static bool find_path_end(const wits_navmesh *mesh, const wt_filter *filter, wits_vec3 point, wt_place *end)
-{
-    return wt_nav_nearest(mesh, point, filter->snap, WITS_ALL_AREAS, filter->prefer_below, end);
-}
-
 /// Finds the ends on the navmesh as it is now, and begins the search if both are there.
 static wits_status finder_start(wits_pathfinder *finder, const wt_filter *filter, wits_error *error)
 {
     const wits_navmesh *mesh = finder->navmesh;
     wt_path_request request = {.areas = filter->areas, .costs = filter->costs, .exact = finder->def.exact};
     finder->path = (wits_path){0};
-    if (!find_path_end(mesh, filter, finder->def.from, &request.from)) {
+    if (!wt_path_end(mesh, filter, finder->def.from, &request.from)) {
         finder->path.cause = WITS_CAUSE_START_OFF_MESH;
         return WITS_OK;
     }
-    if (!find_path_end(mesh, filter, finder->def.to, &request.to)) {
+    if (!wt_path_end(mesh, filter, finder->def.to, &request.to)) {
         finder->path.cause = WITS_CAUSE_GOAL_OFF_MESH;
         return WITS_OK;
     }
@@ -142,7 +136,8 @@ static wits_status finder_begin(wits_pathfinder *finder, const wits_navmesh *nav
 
 static wits_status check_path_size(const wits_path *path, wits_error *error)
 {
-    WT_REQUIRE(error, !path || path->size >= sizeof path->size, "path->size is not set");
+    WT_REQUIRE(error, !path || (path->size > sizeof path->size && path->size < 65536),
+               "set path->size to its sizeof");
     return WITS_OK;
 }
 

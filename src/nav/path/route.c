@@ -4,11 +4,21 @@
 #define RELAX_ROUNDS 4
 #define RELAX_EXACT_ROUNDS 12
 
+/// The sweep has seen the end of a way from the lattice, and a hair's difference could clip a corner.
+static wt_place way_end_on_lattice(const wits_navmesh *mesh, wt_place end)
+{
+    wt_point point = wt_point_inside(mesh, end);
+    return (wt_place){wt_v3((float)(point.x * mesh->unit), end.at.y, (float)(point.z * mesh->unit)),
+                      end.poly};
+}
+
 void wt_route_add_way_backwards(wt_route *route, const wits_navmesh *mesh, uint32_t way, float share)
 {
     const wt_nav_way *record = &mesh->ways.items[way];
-    route->items[route->count++] = wt_bend_at((wt_place){wt_way_exit(record, share), record->to_poly});
-    route->items[route->count++] = (wt_bend){{wt_way_entry(record, share), record->from_poly, way}, WT_NONE};
+    wt_place entry = way_end_on_lattice(mesh, (wt_place){wt_way_entry(record, share), record->from_poly});
+    wt_place landing = way_end_on_lattice(mesh, (wt_place){wt_way_exit(record, share), record->to_poly});
+    route->items[route->count++] = wt_bend_at(landing);
+    route->items[route->count++] = (wt_bend){{entry.at, entry.poly, way}, WT_NONE};
 }
 
 void wt_route_reverse(wt_route *route)

@@ -51,6 +51,14 @@ typedef struct wt_search {
 
 void wt_search_free(wt_search *search);
 
+/// Finds the ground for an end of a path. One on ground outside the mask stays there: the start walks out of
+/// it, and the goal is out of reach.
+static inline bool wt_path_end(const wits_navmesh *mesh, const wt_filter *filter, wits_vec3 point,
+                               wt_place *end)
+{
+    return wt_nav_nearest(mesh, point, filter->snap, WITS_ALL_AREAS, filter->prefer_below, end);
+}
+
 // These fail only with WITS_OUT_OF_MEMORY.
 
 wits_status wt_path_find(wt_search *search, const wits_navmesh *mesh, const wt_path_request *request,

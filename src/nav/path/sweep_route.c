@@ -44,10 +44,13 @@ static float landing_promise(const wt_sweep *sweep, wt_root landing)
     return landing.walked + wt_sweep_estimate(sweep, landing.at) / sweep->haste;
 }
 
-static void offer_landing(wt_sweep *sweep, uint32_t parent, uint32_t way_index, float share)
+static void offer_landing(wt_sweep *sweep, const wt_beam *beam, uint32_t way_index, float share)
 {
     const wt_nav_way *way = &sweep->mesh->ways.items[way_index];
-    wt_root landing = landing_from(sweep, parent, way_index, share);
+    wt_point entry = wt_point_inside(sweep->mesh, (wt_place){wt_way_entry(way, share), way->from_poly});
+    if (!wt_beam_holds(beam, wt_offset(sweep->roots.items[beam->root].at, entry)))
+        return;
+    wt_root landing = landing_from(sweep, beam->root, way_index, share);
     landing.at = wt_point_inside(sweep->mesh, (wt_place){wt_way_exit(way, share), way->to_poly});
     uint32_t best = wt_label_of(&sweep->landings, landing.label);
     if (best == WT_NONE || landing_promise(sweep, landing) < landing_promise(sweep, sweep->roots.items[best]))
@@ -85,15 +88,15 @@ void wt_sweep_take_ways(wt_sweep *sweep, const wt_beam *beam, uint32_t poly)
         sweep->work += 2;
         if (low > high)
             continue;
-        if (wt_way_width(way) > 0) {
-            // The ends serve paths that turn aside after landing. Relaxing the route then finds the very
-            // spot.
-            offer_landing(sweep, beam->root, index,
-                          most_promising_share(sweep, beam->root, index, low, high));
-            offer_landing(sweep, beam->root, index, high);
-            sweep->work += 10;
-        }
-        offer_landing(sweep, beam->root, index, low);
+        // The ends serve paths that turn aside after landing; relaxing the route then finds the very spot.
+        if (low == 0)
+            offer_landing(sweep, beam, index, 0);
+        if (wt_way_width(way) == 0)
+            continue;
+        if (high == 1)
+            offer_landing(sweep, beam, index, 1);
+        offer_landing(sweep, beam, index, most_promising_share(sweep, beam->root, index, low, high));
+        sweep->work += 10;
     }
 }
 
