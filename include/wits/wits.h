@@ -5,6 +5,7 @@
 #include <wits/agent.h>
 #include <wits/bake.h>
 #include <wits/base.h>
+#include <wits/character.h>
 #include <wits/data.h>
 #include <wits/decide.h>
 #include <wits/draw.h>

@@ -343,3 +343,8 @@ wt_env *wt_data_env(const wits_data *data)
 {
     return data->env;
 }
+
+void wt_data_ran_out(wits_data *data)
+{
+    refuse_node(data, WITS_OUT_OF_MEMORY, "out of memory");
+}

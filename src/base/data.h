@@ -44,3 +44,5 @@ void wt_data_archive(wt_archive *archive, wits_data *data);
 wits_data *wt_data_create(wt_env *env);
 /// Where the document's memory comes from.
 wt_env *wt_data_env(const wits_data *data);
+/// Marks the document as having run out of memory, for one who adds to it and has no status to return.
+void wt_data_ran_out(wits_data *data);

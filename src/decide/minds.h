@@ -118,6 +118,7 @@ wits_status wt_minds_stage(wt_minds *minds, const wits_data *data, wits_error *e
 /// Moves over to what was staged, or drops it.
 void wt_minds_settle(wt_minds *minds, bool keep);
 
+void wt_minds_set_clock(wt_minds *minds, double now);
 /// Updates those that are due at `now`, in seconds. `*thoughts` is how many were.
 wits_status wt_minds_step(wt_minds *minds, double now, uint32_t *thoughts, wits_error *error);
 

@@ -136,9 +136,14 @@ static void act_on_notes(wt_minds *minds)
     all->list.count = 0;
 }
 
-wits_status wt_minds_step(wt_minds *minds, double now, uint32_t *thoughts, wits_error *error)
+void wt_minds_set_clock(wt_minds *minds, double now)
 {
     minds->now = now > 0 && now < 1e15 ? (uint32_t)(uint64_t)(now * 1000 + 0.5) : 0;
+}
+
+wits_status wt_minds_step(wt_minds *minds, double now, uint32_t *thoughts, wits_error *error)
+{
+    wt_minds_set_clock(minds, now);
     minds->busy = true;
     wt_parallel_for(minds->env, minds->span, THINK_GRAIN, think_in_parallel, minds);
     think_with_callbacks(minds);

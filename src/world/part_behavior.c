@@ -1,27 +1,188 @@
-#include "world/world.h"
+// The behaviours' part of the world.
+#include "world/behavior.h"
+
+wits_status wt_world_need_cast(wits_world *world, wits_error *error)
+{
+    if (world->characters)
+        return WITS_OK;
+    wt_stage stage = {&world->env,    &world->actors, &world->events,  &world->level, &world->crowd,
+                      &world->senses, world,          wt_world_damage, wt_world_heal};
+    return wt_cast_create(stage, &world->characters, error);
+}
+
+static bool has_character(const wits_world *world, uint32_t slot)
+{
+    return world->characters && wt_mind_program(&world->characters->minds, slot);
+}
+
+wits_status wt_require_character(const wits_world *world, uint32_t slot, wits_error *error)
+{
+    return has_character(world, slot) ? WITS_OK
+                                      : wt_fail(error, WITS_WRONG_STATE, "the actor \"%s\" has no behaviour",
+                                                world->actors.names[slot].text);
+}
 
 wits_status wt_world_decide(wits_world *world, float dt, wits_error *error)
 {
-    (void)world, (void)dt, (void)error;
+    wt_cast *cast = world->characters;
+    return cast && cast->used ? wt_cast_step(cast, dt, &world->stats.decisions, error) : WITS_OK;
+}
+
+// Reloading
+
+static wits_status check_behavior_settings(const wt_library *library, wits_error *error)
+{
+    const wits_data *data = library->data;
+    wt_key_set keys = wt_actor_key_set(NULL);
+    for (uint32_t i = 0; i < library->own_count; i++) {
+        wits_node settings = wits_data_find(data, library->programs.items[i].source, "settings");
+        WT_TRY(wt_check_keys(data, settings, &keys, error));
+        WT_EACH_CHILD (key, data, settings) {
+            if (wt_choice_find("name|at|user_data|profile|behavior|tuning", wits_data_key(data, key)) != WT_NONE)
+                return wt_fail_at(data, key, error, "\"%s\" cannot stand among a behaviour's settings",
+                                  wits_data_key(data, key));
+        }
+    }
     return WITS_OK;
 }
 
 wits_status wt_behaviors_stage(wits_world *world, const wits_data *data, wits_error *error)
 {
-    (void)world, (void)data, (void)error;
-    return WITS_OK;
+    if (!world->characters && !wits_data_find(data, WITS_ROOT, "behaviors"))
+        return WITS_OK;
+    WT_TRY(wt_world_need_cast(world, error));
+    wt_minds *minds = &world->characters->minds;
+    WT_TRY(wt_minds_stage(minds, data, error));
+    wits_status status = check_behavior_settings(minds->staged, error);
+    if (status != WITS_OK)
+        wt_minds_settle(minds, false);
+    return status;
 }
 
 void wt_behaviors_settle(wits_world *world, bool keep)
 {
-    (void)world, (void)keep;
+    if (world->characters)
+        wt_minds_settle(&world->characters->minds, keep);
 }
 
 bool wt_behavior_settings(wits_world *world, const char *behavior, wits_data *data, wits_node map,
                           wt_suggestion *suggestion)
 {
-    (void)world, (void)behavior, (void)data, (void)map, (void)suggestion;
-    return false;
+    if (wt_world_need_cast(world, NULL) != WITS_OK) {
+        wt_data_ran_out(data);
+        return true;
+    }
+    const wt_library *library = wt_cast_library(world->characters);
+    uint32_t found = wt_names_find(&library->names, behavior);
+    for (uint32_t i = 0; found == WT_NONE && i < library->programs.count; i++)
+        wt_suggest(suggestion, wt_names_text(&library->names, i));
+    if (found == WT_NONE)
+        return false;
+    const wt_program *program = &library->programs.items[found];
+    WT_EACH_CHILD (key, library->data, wits_data_find(library->data, program->source, "settings"))
+        wits_data_add_copy(data, map, wits_data_key(library->data, key), library->data, key);
+    if (!wits_data_find(data, map, "agent") && wt_program_walks(program))
+        wits_data_add_bool(data, map, "agent", true);
+    wits_data_add_bool(data, map, "tuning", false); // hides that of the behaviour which this one replaces
+    return true;
 }
 
-const wt_part wt_behavior_part = {.tag = "BHVR"};
+// Hooks
+
+static void destroy_cast(wits_world *world)
+{
+    wt_cast_destroy(world->characters);
+    world->characters = NULL;
+}
+
+static bool reserve_cast(wits_world *world, uint32_t capacity)
+{
+    return !world->characters || wt_cast_reserve(world->characters, capacity);
+}
+
+static void remove_character(wits_world *world, uint32_t slot)
+{
+    if (world->characters)
+        wt_character_remove(world->characters, slot, "it was removed");
+}
+
+static void character_changed(wits_world *world, uint32_t slot)
+{
+    if (!has_character(world, slot))
+        return;
+    world->characters->minds.minds[slot].team = world->actors.bodies[slot].team;
+    wt_mind_wake(&world->characters->minds, slot);
+}
+
+static void character_damaged(wits_world *world, uint32_t slot, float amount, uint32_t by)
+{
+    (void)amount, (void)by;
+    if (!has_character(world, slot))
+        return;
+    wt_character *character = &world->characters->characters[slot];
+    character->flags |= WT_CHARACTER_STRUCK;
+    character->hit = world->events.now;
+    wt_mind_wake(&world->characters->minds, slot);
+}
+
+static uint64_t behaviors_stamp(const wits_world *world)
+{
+    return world->characters ? world->characters->minds.library->stamp : 0;
+}
+
+static bool archive_needs_cast(wt_archive *archive, wits_world *world, bool needed)
+{
+    wt_archive_bool(archive, &needed);
+    return needed && wt_archive_allocated(archive, wt_world_need_cast(world, NULL) == WITS_OK);
+}
+
+// The ready behaviours are stored only beside a world's own, which may use them.
+static void archive_behaviors(wt_archive *archive, wits_world *world)
+{
+    if (!archive_needs_cast(archive, world, behaviors_stamp(world) != 0))
+        return;
+    wt_minds *minds = &world->characters->minds;
+    wt_library_archive(archive, &world->env, minds->host->vocabulary, &minds->library);
+    if (wt_loading(archive) && wt_archive_allocated(archive, wt_minds_adopt_library(minds)))
+        wt_archive_check(archive, check_behavior_settings(minds->library, NULL) == WITS_OK, "a behaviour's settings");
+}
+
+static void archive_characters(wt_archive *archive, wits_world *world)
+{
+    if (archive_needs_cast(archive, world, world->characters && world->characters->used))
+        wt_cast_archive(archive, world->characters);
+    else if (wt_loading(archive) && world->characters)
+        wt_cast_clear(world->characters);
+}
+
+static void draw_cast(wits_world *world, uint32_t selected, wits_drawing *drawing)
+{
+    if (world->characters)
+        wt_cast_draw(world->characters, selected, drawing);
+}
+
+static void check_behaviors(wits_world *world, wt_problems *problems)
+{
+    if (world->characters)
+        wt_library_check(world->characters->minds.library, problems->items, problems->capacity, &problems->count);
+}
+
+const wt_part wt_behavior_part = {
+    .tag = "BHVR",
+    .destroy = destroy_cast,
+    .reserve = reserve_cast,
+    .remove = remove_character,
+    .changed = character_changed,
+    .damaged = character_damaged,
+    .archive_static = archive_behaviors,
+    .static_stamp = behaviors_stamp,
+    .archive = archive_characters,
+    .draw = draw_cast,
+    .actor_keys = wt_character_keys,
+    .read_actor = wt_read_character,
+    .write_actor = wt_write_character,
+    .scene_keys = wt_behavior_scene_keys,
+    .read_scene = wt_read_routes,
+    .check_scene = check_behaviors,
+    .commands = wt_character_commands,
+};

@@ -1,0 +1,144 @@
+// What the conditions and actions of characters share.
+#pragma once
+
+#include "behavior/cast.h"
+
+/// In the order of the vocabulary's places.
+enum {
+    WT_PLACE_SELF,
+    WT_PLACE_TARGET,
+    WT_PLACE_HOME,
+    WT_PLACE_POST,
+    WT_PLACE_SPOT,
+    WT_PLACE_ALLY,
+    WT_PLACE_ITEM,
+};
+
+/// The notes that characters leave.
+enum {
+    WT_NOTE_STRIKE = WT_NOTE_HOST, // at `target`, for `amount`; `via.x` is the reach and `via.y` the knockback
+    WT_NOTE_SHOT,                  // from `at`, with the velocity `via` and the range `index`
+    WT_NOTE_HEAL,                  // `target`, by `amount`
+    WT_NOTE_COLLECT,               // the item `target`, which heals by `amount`
+    WT_NOTE_CLAIM,                 // the place `at`, to search
+};
+
+#define WT_SOUND_KINDS "gunshot|footsteps|explosion|voice|environment|other"
+/// Shares of a body's height.
+#define WT_CHEST 0.6f
+#define WT_EYES 0.75f
+/// Seconds for a look to both sides.
+#define WT_GAZE_PERIOD 4.0f
+// clang-format off
+#define WT_SPEED_PARAMETER {"speed", WT_PARAMETER_NUMBER, 0, 0, 1000, NULL}
+#define WT_NUMBER_PARAMETER(name, initial, min, max) {name, WT_PARAMETER_NUMBER, initial, min, max, NULL}
+#define WT_PLACE_PARAMETER(name, initial) {name, WT_PARAMETER_PLACE, initial, 0, 0, NULL}
+// clang-format on
+
+extern const wt_vocabulary wt_cast_vocabulary;
+/// Those of the first three walk.
+extern const wt_verb wt_moving_verbs[], wt_route_verbs[], wt_search_verbs[], wt_fighting_verbs[],
+    wt_minding_verbs[];
+
+wits_status wt_add_ready_behaviors(wits_data *data, wits_node behaviors, wits_error *error);
+
+/// Takes in what its senses have found, before it thinks.
+void wt_take_stock(wt_tick *tick);
+void wt_drop_target(wt_tick *tick);
+/// Where it believes that its target is now. It has one.
+wits_vec3 wt_target_now(const wt_tick *tick);
+/// Null if it knows of none of an importance over `least`, or has just failed to reach one.
+const wits_percept *wt_wanted_item(const wt_tick *tick, float least);
+/// The latest that it has not dealt with, of a kind, or of any for WT_NONE.
+const wits_percept *wt_unheeded_sound(const wt_tick *tick, uint32_t kind);
+
+/// Takes its feet for the action `id`. Zero for `speed` or `within` is the agent's own.
+wits_outcome wt_walk_to(wt_tick *tick, uint32_t id, wits_vec3 to, float speed, float within);
+/// Takes its eyes likewise, and says whether it is within 5 degrees.
+bool wt_turn_to(wt_tick *tick, uint32_t id, wt_vec2 direction);
+/// Looks from side to side of `ahead`, `seconds` after it began to.
+void wt_sweep_gaze(wt_tick *tick, uint32_t id, wt_vec2 ahead, float degrees, float seconds);
+void wt_release_feet(wt_tick *tick, uint32_t id);
+void wt_release_eyes(wt_tick *tick, uint32_t id);
+/// Both: what most actions end with.
+void wt_release(wt_tick *tick, uint32_t id);
+wits_outcome wt_keep_post(wt_tick *tick, uint32_t id, float speed);
+/// A direction in a word, and back.
+uint32_t wt_pack_heading(wt_vec2 direction);
+wt_vec2 wt_unpack_heading(uint32_t word);
+
+/// Turns its aim towards a point for one step, and returns the degrees that are left.
+float wt_aim_at(wt_tick *tick, uint32_t id, wits_vec3 point, wits_vec3 velocity);
+wits_vec3 wt_muzzle(const wt_tick *tick);
+/// Its aim, strayed by its error.
+wits_vec3 wt_shot_direction(wt_tick *tick);
+wits_quat wt_aim_rotation(const wits_aim_def *def, wits_vec3 aim);
+
+/// Each is about the candidate of a position query.
+float wt_spot_hidden(wt_tick *tick, uint32_t choice);
+float wt_spot_distance(wt_tick *tick, uint32_t choice);
+float wt_spot_walk(wt_tick *tick, uint32_t choice);
+float wt_spot_clearance(wt_tick *tick, uint32_t choice);
+float wt_spot_room(wt_tick *tick, uint32_t choice);
+
+// What becomes of notes, and of projectiles. Each is false when memory ran out.
+
+bool wt_land_strike(wt_cast *cast, const wt_note *note);
+bool wt_loose_shot(wt_cast *cast, const wt_note *note);
+bool wt_claim_spot(wt_cast *cast, const wt_note *note);
+void wt_fly_projectiles(wt_cast *cast, float dt);
+void wt_expire_marks(wt_cast *cast);
+bool wt_emit_note(wt_cast *cast, const wt_note *note, wits_event event);
+
+static inline wt_cast *wt_cast_of(const wt_tick *tick)
+{
+    return tick->minds->context;
+}
+
+static inline wt_character *wt_me(const wt_tick *tick)
+{
+    return &wt_cast_of(tick)->characters[tick->slot];
+}
+
+static inline wt_actors *wt_actors_of(const wt_tick *tick)
+{
+    return wt_cast_of(tick)->stage.actors;
+}
+
+static inline wt_crowd *wt_crowd_of(const wt_tick *tick)
+{
+    return *wt_cast_of(tick)->stage.crowd;
+}
+
+static inline wt_senses *wt_senses_of(const wt_tick *tick)
+{
+    return *wt_cast_of(tick)->stage.senses;
+}
+
+static inline wits_vec3 wt_here(const wt_tick *tick)
+{
+    return wt_actors_of(tick)->positions[tick->slot];
+}
+
+static inline double wt_time_of(const wt_tick *tick)
+{
+    return wt_cast_of(tick)->stage.events->now;
+}
+
+static inline wt_vec2 wt_towards(const wt_tick *tick, wits_vec3 point)
+{
+    return wt_unit2(wt_flat(wt_sub3(point, wt_here(tick))));
+}
+
+static inline void wt_set_flag(wt_character *character, uint32_t flags, bool on)
+{
+    character->flags = (uint16_t)(on ? character->flags | flags : character->flags & ~flags);
+}
+
+/// Whether a wall stands between eyes like its own at one place and a chest like its own at another.
+static inline bool wt_view_blocked(const wt_tick *tick, wits_vec3 from, wits_vec3 to)
+{
+    float height = wt_actors_of(tick)->bodies[tick->slot].height;
+    wits_ray ray = {wt_raise(from, WT_EYES * height), wt_raise(to, WT_CHEST * height), WITS_HIT_ALL};
+    return wt_level_blocked(*wt_cast_of(tick)->stage.level, ray);
+}

@@ -1,0 +1,130 @@
+// The cast's saved form. Characters are stored as they lie, for the sake of rollback, and checked after.
+#include "behavior/cast.h"
+
+// Wide enough for a target's velocity too.
+#define CAST_LARGEST_FLOAT (4 * WT_MAX_COORDINATE)
+
+_Static_assert(sizeof(wt_character) == offsetof(wt_character, turner) + sizeof(uint16_t), "it has padding");
+
+static bool floats_in_range(const void *bytes, size_t size, float most)
+{
+    bool sound = true;
+    for (size_t at = 0; at < size; at += sizeof(float)) {
+        float value;
+        memcpy(&value, (const char *)bytes + at, sizeof value);
+        sound &= fabsf(value) <= most;
+    }
+    return sound;
+}
+
+static bool traits_are_sound(const wt_cast *cast, uint32_t slot)
+{
+    uint32_t share = cast->characters[slot].traits;
+    if (wt_share_count(&cast->traits, share) * sizeof(float) != sizeof(wt_traits))
+        return false;
+    const wt_traits *traits = wt_character_traits(cast, slot);
+    return cast->traits.list.items[share - 1].holders > 1 ||
+           (traits->character.size == sizeof traits->character && traits->aim.size == sizeof traits->aim &&
+            wits_def_check(&wt_character_table, &traits->character, NULL) == WITS_OK &&
+            wits_def_check(&wt_aim_table, &traits->aim, NULL) == WITS_OK);
+}
+
+static void check_loaded_character(wt_archive *archive, wt_cast *cast, uint32_t slot)
+{
+    wt_character *character = &cast->characters[slot];
+    if (!wt_mind_program(&cast->minds, slot)) {
+        *character = (wt_character){0};
+        return;
+    }
+    wt_share_load_holder(archive, &cast->traits, &character->traits);
+    wt_share_load_holder(archive, &cast->routes, &character->route);
+    double times = fabs(character->news) + fabs(character->settled) + fabs(character->seen) + fabs(character->hit) +
+                   fabs(character->ready) + fabs(character->shunned);
+    wt_archive_check(archive,
+                     wt_actor_exists(cast->stage.actors, slot) && times < 1e18 && traits_are_sound(cast, slot) &&
+                         floats_in_range(&character->target_at,
+                                         offsetof(wt_character, traits) - offsetof(wt_character, target_at),
+                                         CAST_LARGEST_FLOAT) &&
+                         fabsf(wt_dot2(character->post_facing, character->post_facing) - 1) < 0.01f,
+                     "a character");
+}
+
+static void archive_routes(wt_archive *archive, wt_cast *cast)
+{
+    wt_env *env = cast->stage.env;
+    wt_shares_archive(archive, env, &cast->routes);
+    wt_names_archive(archive, env, &cast->route_names);
+    wt_archive_ints(archive, env, &cast->named_routes);
+    if (!wt_loading(archive))
+        return;
+    wt_archive_check(archive, cast->named_routes.count == cast->route_names.list.count, "the named routes");
+    for (uint32_t i = 0; i < cast->named_routes.count; i++)
+        wt_share_load_holder(archive, &cast->routes, &cast->named_routes.items[i]);
+    for (uint32_t i = 0; i < cast->routes.list.count; i++) {
+        const wt_share *route = &cast->routes.list.items[i];
+        wt_archive_check(archive,
+                         route->values.count % 3 == 0 &&
+                             floats_in_range(route->values.items, route->values.count * sizeof(float), WT_MAX_COORDINATE),
+                         "a route");
+    }
+}
+
+static void archive_loose_things(wt_archive *archive, wt_cast *cast)
+{
+    wt_archive_ints(archive, cast->stage.env, &cast->projectiles);
+    wt_archive_ints(archive, cast->stage.env, &cast->marks);
+    for (uint32_t i = 0; i < cast->projectiles.count && wt_loading(archive); i++) {
+        const wits_projectile *projectile = &cast->projectiles.items[i];
+        wt_archive_check(archive,
+                         floats_in_range(&projectile->at, 2 * sizeof(wits_vec3), CAST_LARGEST_FLOAT) &&
+                             floats_in_range(&projectile->damage, 2 * sizeof(float), 1e9f),
+                         "a projectile");
+    }
+    for (uint32_t i = 0; i < cast->marks.count && wt_loading(archive); i++)
+        wt_archive_check(archive,
+                         wt_finite(cast->marks.items[i].time) &&
+                             floats_in_range(&cast->marks.items[i].at, sizeof(wits_vec3), CAST_LARGEST_FLOAT),
+                         "a searched place");
+}
+
+static void forget_characters(wt_cast *cast)
+{
+    for (uint32_t slot = 0; slot < cast->minds.span; slot++)
+        cast->characters[slot] = (wt_character){0};
+    for (uint32_t i = 0; i < cast->minds.library->programs.count; i++)
+        cast->minds.library->programs.items[i].announced = false;
+}
+
+void wt_cast_clear(wt_cast *cast)
+{
+    forget_characters(cast);
+    wt_minds_clear(&cast->minds);
+    wt_names_free(cast->stage.env, &cast->route_names);
+    cast->traits.list.count = cast->routes.list.count = cast->named_routes.count = 0;
+    cast->projectiles.count = cast->marks.count = 0;
+    wt_shares_index(&cast->traits);
+    wt_shares_index(&cast->routes);
+    cast->minds.now = 0;
+    cast->dt = 0;
+    cast->used = false;
+}
+
+void wt_cast_archive(wt_archive *archive, wt_cast *cast)
+{
+    if (wt_loading(archive))
+        forget_characters(cast);
+    wt_archive_float(archive, &cast->dt);
+    wt_minds_archive(archive, &cast->minds);
+    wt_shares_archive(archive, cast->stage.env, &cast->traits);
+    archive_routes(archive, cast);
+    wt_archive_bytes(archive, cast->characters, cast->minds.span * sizeof(wt_character));
+    archive_loose_things(archive, cast);
+    if (!wt_loading(archive))
+        return;
+    wt_archive_check(archive, cast->dt >= 0 && cast->dt <= WITS_MAX_STEP, "the last step");
+    for (uint32_t slot = 0; slot < cast->minds.span && wt_archive_ok(archive); slot++)
+        check_loaded_character(archive, cast, slot);
+    wt_shares_index(&cast->traits);
+    wt_shares_index(&cast->routes);
+    cast->used = true;
+}

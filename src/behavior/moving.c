@@ -1,0 +1,225 @@
+// Actions that walk and turn. The last to take a character's feet or eyes has them, and only that one's
+// end gives them back, so a branch that is halted after its successor has started stops nothing.
+#include "behavior/acting.h"
+
+// Degrees a second, for one that has no agent to turn it.
+#define BARE_TURN_SPEED 120.0f
+// It does not walk back to a post from which it has been nudged by less, in metres.
+#define POST_SLACK 1.0f
+// Seconds for which it leaves items alone when one is out of reach.
+#define ITEM_SHUN 20
+
+wits_outcome wt_walk_to(wt_tick *tick, uint32_t id, wits_vec3 to, float speed, float within)
+{
+    wt_crowd *crowd = wt_crowd_of(tick);
+    if (!wt_agent_exists(crowd, tick->slot))
+        return WITS_FAILURE;
+    wt_me(tick)->mover = (uint16_t)id;
+    wt_agent_set_pace(crowd, tick->slot, speed > 0 ? speed : -1, within > 0 ? within : -1);
+    wt_agent_go(crowd, tick->slot, to);
+    wits_activity activity = wt_agent_activity(crowd, tick->slot);
+    if (activity == WITS_AGENT_ARRIVED)
+        return WITS_SUCCESS;
+    return activity == WITS_AGENT_UNREACHABLE || wt_agent_stuck(crowd, tick->slot) ? WITS_FAILURE : WITS_RUNNING;
+}
+
+bool wt_turn_to(wt_tick *tick, uint32_t id, wt_vec2 direction)
+{
+    wt_vec2 *facing = &wt_actors_of(tick)->facings[tick->slot];
+    if ((direction.x == 0 && direction.z == 0) || wt_actor_dead(wt_actors_of(tick), tick->slot))
+        return true;
+    wt_me(tick)->turner = (uint16_t)id;
+    if (wt_agent_exists(wt_crowd_of(tick), tick->slot)) {
+        wt_agent_face(wt_crowd_of(tick), tick->slot, direction);
+    } else if (wt_dot2(*facing, direction) < 0.99999f) {
+        float most = BARE_TURN_SPEED * WT_RADIANS * wt_cast_of(tick)->dt;
+        *facing = wt_unit2(wt_turn2(*facing, wt_heading2(wt_clamp(wt_angle2(*facing, direction), -most, most))));
+        tick->sleep = 0;
+    }
+    return wt_dot2(*facing, direction) > 0.996f;
+}
+
+void wt_sweep_gaze(wt_tick *tick, uint32_t id, wt_vec2 ahead, float degrees, float seconds)
+{
+    float angle = degrees * WT_RADIANS * (float)wt_sin(seconds * (2 * WT_PI / WT_GAZE_PERIOD));
+    wt_turn_to(tick, id, wt_turn2(ahead, wt_heading2(angle)));
+}
+
+void wt_release_feet(wt_tick *tick, uint32_t id)
+{
+    if (wt_me(tick)->mover != id)
+        return;
+    wt_me(tick)->mover = 0;
+    wt_agent_clear(wt_crowd_of(tick), tick->slot);
+    wt_agent_set_pace(wt_crowd_of(tick), tick->slot, -1, -1);
+}
+
+void wt_release_eyes(wt_tick *tick, uint32_t id)
+{
+    if (wt_me(tick)->turner != id)
+        return;
+    wt_me(tick)->turner = 0;
+    wt_agent_face(wt_crowd_of(tick), tick->slot, wt_v2(0, 0));
+}
+
+void wt_release(wt_tick *tick, uint32_t id)
+{
+    wt_release_feet(tick, id);
+    wt_release_eyes(tick, id);
+}
+
+uint32_t wt_pack_heading(wt_vec2 direction)
+{
+    return (uint32_t)wt_round_int(direction.x * 32767 + 32768) << 16 |
+           (uint32_t)wt_round_int(direction.z * 32767 + 32768);
+}
+
+wt_vec2 wt_unpack_heading(uint32_t word)
+{
+    return wt_unit2(wt_v2((float)(word >> 16) - 32768, (float)(word & 0xffff) - 32768));
+}
+
+wits_outcome wt_keep_post(wt_tick *tick, uint32_t id, float speed)
+{
+    const wt_character *me = wt_me(tick);
+    bool away = me->mover == id || wt_distance3(wt_here(tick), me->home) > POST_SLACK;
+    if (away && wt_walk_to(tick, id, me->home, speed, 0.3f) == WITS_RUNNING) {
+        wt_release_eyes(tick, id);
+        return WITS_RUNNING;
+    }
+    wt_turn_to(tick, id, me->post_facing);
+    return WITS_RUNNING;
+}
+
+static wits_outcome act_keep_post(wt_tick *tick, const wt_act *act)
+{
+    return wt_keep_post(tick, act->id, act->arguments[0].number);
+}
+
+static wits_outcome act_go(wt_tick *tick, const wt_act *act)
+{
+    wits_vec3 to;
+    if (!wt_locate(tick, act->arguments[0].index, &to))
+        return WITS_FAILURE;
+    return wt_walk_to(tick, act->id, to, act->arguments[1].number, act->arguments[2].number);
+}
+
+static wits_outcome act_follow(wt_tick *tick, const wt_act *act)
+{
+    wits_vec3 to;
+    if (!wt_locate(tick, act->arguments[0].index, &to))
+        return WITS_FAILURE;
+    wt_walk_to(tick, act->id, to, act->arguments[1].number, act->arguments[2].number);
+    return WITS_RUNNING;
+}
+
+// Of a few straight moves, the one that best keeps the distance and the view, going round to `side`.
+static wits_vec3 best_footwork(wt_tick *tick, wits_vec3 target, float wanted, float side, float stride)
+{
+    wt_place here;
+    uint32_t areas;
+    const wits_navmesh *mesh = wt_agent_ground(wt_crowd_of(tick), tick->slot, &here, &areas);
+    wt_vec2 away = wt_scale2(wt_towards(tick, target), -1), turn = wt_heading2(WT_PI / 4);
+    wt_vec2 direction = away.x != 0 || away.z != 0 ? away : wt_v2(1, 0);
+    wits_vec3 best = wt_here(tick);
+    float best_score = -FLT_MAX;
+    for (uint32_t i = 0; mesh && i < 8; i++, direction = wt_turn2(direction, turn)) {
+        wt_nav_move move;
+        wt_nav_walk(mesh, here, wt_along2(wt_flat(here.at), direction, stride), areas, &move);
+        float round = side * wt_cross2(away, wt_flat(wt_sub3(move.end.at, here.at)));
+        float score = round - 1.5f * fabsf(wt_flat_distance(move.end.at, target) - wanted);
+        if (score > best_score && wt_view_blocked(tick, move.end.at, target))
+            score -= 2 * stride;
+        if (score > best_score) {
+            best_score = score;
+            best = move.end.at;
+        }
+    }
+    return best;
+}
+
+enum {
+    FOOTWORK_NEXT, // when it next picks a move
+    FOOTWORK_SIDE,
+    FOOTWORK_CLOSING,
+    FOOTWORK_WORDS,
+};
+
+static wits_outcome act_keep_distance(wt_tick *tick, const wt_act *act)
+{
+    wt_character *me = wt_me(tick);
+    float least = act->arguments[0].number, most = wt_max(act->arguments[1].number, least);
+    float strafe = act->arguments[2].number, speed = act->arguments[3].number, margin = (most - least) / 4;
+    if (!(me->flags & WT_CHARACTER_KNOWS))
+        return WITS_FAILURE;
+    wits_vec3 target = wt_target_now(tick);
+    float distance = wt_distance3(wt_here(tick), target);
+    bool was_closing = act->words[FOOTWORK_CLOSING];
+    act->words[FOOTWORK_CLOSING] = distance > (was_closing ? most - margin : most);
+    if (act->words[FOOTWORK_CLOSING]) {
+        wt_walk_to(tick, act->id, target, speed, wt_max(least, 0.1f));
+        return WITS_RUNNING;
+    }
+    if (act->fresh || was_closing || wt_time_reached(tick, act->words[FOOTWORK_NEXT])) {
+        bool crowded = distance < least + margin / 2;
+        if (act->fresh || wits_random_chance(&tick->mind->random, 0.25f))
+            act->words[FOOTWORK_SIDE] = wits_random_bits(&tick->mind->random);
+        float side = strafe == 0 ? 0 : act->words[FOOTWORK_SIDE] & 1 ? 1 : -1;
+        me->spot = crowded || strafe > 0
+                       ? best_footwork(tick, target, (least + most) / 2, side, crowded ? 3 : strafe)
+                       : wt_here(tick);
+        act->words[FOOTWORK_NEXT] = tick->now + (crowded || strafe == 0 ? 400 : 800);
+    }
+    if (wt_flat_distance(me->spot, wt_here(tick)) > 0.4f)
+        wt_walk_to(tick, act->id, me->spot, speed, 0.3f);
+    else
+        wt_release_feet(tick, act->id);
+    return WITS_RUNNING;
+}
+
+static wits_outcome act_collect(wt_tick *tick, const wt_act *act)
+{
+    const wits_percept *item = wt_wanted_item(tick, act->arguments[0].number);
+    float reach = act->arguments[1].number;
+    if (!item || wt_actor_dead(wt_actors_of(tick), tick->slot))
+        return WITS_FAILURE;
+    // An item may lie on a table.
+    wits_vec3 here = wt_here(tick);
+    bool level = fabsf(item->at.y - here.y) <= wt_actors_of(tick)->bodies[tick->slot].height;
+    if (level && wt_flat_distance(here, item->at) <= reach && !wt_view_blocked(tick, here, item->at)) {
+        bool heals = strcmp(wt_word_text(wt_cast_of(tick)->stage.events, item->name), "health") == 0;
+        wt_leave_note(tick, (wt_note){.kind = WT_NOTE_COLLECT,
+                                      .target = item->target,
+                                      .amount = heals ? act->arguments[3].number : 0});
+        return WITS_SUCCESS;
+    }
+    if (wt_walk_to(tick, act->id, item->at, act->arguments[2].number, wt_max(reach / 2, 0.05f)) == WITS_RUNNING)
+        return WITS_RUNNING;
+    wt_me(tick)->shunned = wt_time_of(tick) + ITEM_SHUN;
+    return WITS_FAILURE;
+}
+
+#define WITHIN_PARAMETER(initial) WT_NUMBER_PARAMETER("within", initial, 0, 1000)
+
+const wt_verb wt_moving_verbs[] = {
+    {"go", act_go, wt_release, 0, {WT_PLACE_PARAMETER("to", WT_PLACE_SPOT), WT_SPEED_PARAMETER, WITHIN_PARAMETER(0)}},
+    {"follow",
+     act_follow,
+     wt_release,
+     0,
+     {WT_PLACE_PARAMETER("to", WT_PLACE_TARGET), WT_SPEED_PARAMETER, WITHIN_PARAMETER(2)}},
+    {"keep_post", act_keep_post, wt_release, 0, {WT_SPEED_PARAMETER}},
+    {"keep_distance",
+     act_keep_distance,
+     wt_release,
+     FOOTWORK_WORDS,
+     {WT_NUMBER_PARAMETER("min", 5, 0, 1000), WT_NUMBER_PARAMETER("max", 10, 0, 1000),
+      WT_NUMBER_PARAMETER("strafe", 0, 0, 100), WT_SPEED_PARAMETER}},
+    {"collect",
+     act_collect,
+     wt_release,
+     0,
+     {WT_NUMBER_PARAMETER("importance", 0, 0, 1e6f), WITHIN_PARAMETER(1.5f), WT_SPEED_PARAMETER,
+      WT_NUMBER_PARAMETER("heal", 50, 0, 1e9f)}},
+    {0},
+};

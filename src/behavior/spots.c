@@ -1,0 +1,340 @@
+// Choosing where to go: position queries, and the search for a lost target.
+#include "behavior/acting.h"
+
+#define GOLDEN_ANGLE 2.39996323f
+#define SPOT_SNAP 2.0f
+#define SPOT_ROOM_REACH 10.0f
+
+// A spread, and the part of it that is sampled.
+typedef struct spot_sampler {
+    const wits_navmesh *mesh;
+    const wt_spread *spread;
+    uint32_t areas, count;
+    wits_vec3 center;
+    float radius;
+    wt_vec2 direction, turn;
+    wits_random *random;
+} spot_sampler;
+
+static bool start_sampling(wt_tick *tick, spot_sampler *sampler, wt_place source, float range)
+{
+    wt_cast_worker *worker = &wt_cast_of(tick)->workers[tick->worker];
+    sampler->spread = &worker->spread;
+    sampler->random = &tick->mind->random;
+    sampler->direction = wt_heading2(wits_random_float(sampler->random, 0, 2 * WT_PI));
+    sampler->turn = wt_heading2(GOLDEN_ANGLE);
+    bool spread = wt_spread_from(&worker->spread, sampler->mesh, source, range, sampler->areas);
+    worker->failed |= !spread;
+    return spread && worker->spread.polys.count > 0;
+}
+
+static wt_place point_in_random_polygon(const spot_sampler *sampler)
+{
+    const wt_indices *polys = &sampler->spread->polys;
+    uint32_t poly = polys->items[wits_random_int(sampler->random, 0, (int32_t)polys->count - 1)];
+    const wt_nav_poly *record = &sampler->mesh->polys.items[poly];
+    wt_vec2 sum = {0}, origin = wt_flat(wt_edge_point(sampler->mesh, record->first_edge));
+    float total = 0;
+    for (uint32_t i = 0; i < record->edge_count; i++) {
+        float weight = 0.01f + wt_square(wits_random_float(sampler->random, 0, 1));
+        sum = wt_along2(sum, wt_sub2(wt_flat(wt_edge_point(sampler->mesh, record->first_edge + i)), origin), weight);
+        total += weight;
+    }
+    return (wt_place){wt_nav_clamp(sampler->mesh, poly, wt_along2(origin, sum, 1 / total)), poly};
+}
+
+// Two in three lie on a sunflower's spiral, which covers open ground evenly. The third lies in a random
+// polygon, and those are many where there are corners, passages and other storeys.
+static bool sample_spot(spot_sampler *sampler, uint32_t index, wt_place *place, wt_arrival *arrival)
+{
+    if (index % 3 == 2) {
+        *place = point_in_random_polygon(sampler);
+    } else {
+        float out = sampler->radius * sqrtf(((float)index + 0.5f) / (float)sampler->count);
+        sampler->direction = wt_turn2(sampler->direction, sampler->turn);
+        wits_vec3 point = wt_lift(wt_along2(wt_flat(sampler->center), sampler->direction, out), sampler->center.y);
+        if (!wt_nav_nearest(sampler->mesh, point, SPOT_SNAP + out / 8, sampler->areas, false, place))
+            return false;
+    }
+    return wt_flat_distance(place->at, sampler->center) <= sampler->radius &&
+           wt_spread_at(sampler->spread, *place, arrival);
+}
+
+// Position queries
+
+static const wt_candidate *candidate_of(const wt_tick *tick)
+{
+    const wt_candidate *candidate = &wt_cast_of(tick)->workers[tick->worker].candidate;
+    return candidate->mesh ? candidate : NULL;
+}
+
+// Outside a query it is about the spot that was found, and the target.
+float wt_spot_hidden(wt_tick *tick, uint32_t choice)
+{
+    const wt_candidate *candidate = candidate_of(tick);
+    wits_vec3 threat = candidate ? candidate->threat : wt_me(tick)->target_at, spot = wt_me(tick)->spot;
+    // Both shoulders, so that it does not stop with half of it showing.
+    wt_vec2 across = wt_left2(wt_unit2(wt_flat(wt_sub3(spot, threat))));
+    wits_vec3 shoulder = wt_lift(wt_scale2(across, wt_actors_of(tick)->bodies[tick->slot].radius + 0.3f), 0);
+    (void)choice;
+    return wt_view_blocked(tick, threat, wt_add3(spot, shoulder)) &&
+           wt_view_blocked(tick, threat, wt_sub3(spot, shoulder)) && wt_view_blocked(tick, threat, spot);
+}
+
+float wt_spot_distance(wt_tick *tick, uint32_t choice)
+{
+    const wt_candidate *candidate = candidate_of(tick);
+    (void)choice;
+    return wt_distance3(wt_me(tick)->spot, candidate ? candidate->threat : wt_me(tick)->target_at);
+}
+
+float wt_spot_walk(wt_tick *tick, uint32_t choice)
+{
+    (void)choice;
+    return candidate_of(tick) ? candidate_of(tick)->arrival.distance : 0;
+}
+
+static float distance_to_leg(wits_vec3 point, wits_vec3 from, wits_vec3 to)
+{
+    return wt_distance3(point, wt_mix3(from, to, wt_nearest_on_segment2(wt_flat(point), wt_flat(from), wt_flat(to))));
+}
+
+// Of the way, only its first and last corners are known.
+float wt_spot_clearance(wt_tick *tick, uint32_t choice)
+{
+    const wt_candidate *candidate = candidate_of(tick);
+    (void)choice;
+    if (!candidate)
+        return 0;
+    const wt_arrival *way = &candidate->arrival;
+    float clearance = distance_to_leg(candidate->threat, wt_here(tick), way->first);
+    if (way->turns > 1)
+        clearance = wt_min(clearance, distance_to_leg(candidate->threat, way->first, way->last));
+    return wt_min(clearance, distance_to_leg(candidate->threat, way->last, candidate->place.at));
+}
+
+// How far it could run on from there: the best of three ways that lead on from the threat.
+float wt_spot_room(wt_tick *tick, uint32_t choice)
+{
+    const wt_candidate *candidate = candidate_of(tick);
+    float room = 0;
+    (void)choice;
+    for (int32_t side = -1; candidate && side <= 1 && room < 1; side++) {
+        wt_vec2 onward = wt_unit2(wt_flat(wt_sub3(candidate->place.at, candidate->arrival.last)));
+        wt_vec2 direction = side ? wt_scale2(wt_left2(onward), (float)side) : onward;
+        wt_nav_move move;
+        wt_nav_walk(candidate->mesh, candidate->place, wt_along2(wt_flat(candidate->place.at), direction, SPOT_ROOM_REACH),
+                    candidate->areas, &move);
+        room = wt_max(room, move.share);
+    }
+    return room * SPOT_ROOM_REACH;
+}
+
+enum {
+    FIND_SCORE,
+    FIND_REQUIRE,
+    FIND_RADIUS,
+    FIND_AROUND,
+    FIND_FROM,
+    FIND_SAMPLES,
+};
+
+static wits_outcome act_find_spot(wt_tick *tick, const wt_act *act)
+{
+    wt_character *me = wt_me(tick);
+    wt_candidate *candidate = &wt_cast_of(tick)->workers[tick->worker].candidate;
+    spot_sampler sampler = {.radius = act->arguments[FIND_RADIUS].number,
+                            .count = (uint32_t)act->arguments[FIND_SAMPLES].number};
+    wt_place here;
+    sampler.mesh = wt_agent_ground(wt_crowd_of(tick), tick->slot, &here, &sampler.areas);
+    if (!sampler.mesh || !wt_locate(tick, act->arguments[FIND_AROUND].index, &sampler.center) ||
+        !start_sampling(tick, &sampler, here, 1.25f * (sampler.radius + wt_distance3(here.at, sampler.center))))
+        return WITS_FAILURE;
+    *candidate = (wt_candidate){.mesh = sampler.mesh, .areas = sampler.areas};
+    if (!wt_locate(tick, act->arguments[FIND_FROM].index, &candidate->threat))
+        candidate->threat = here.at;
+    wits_vec3 best = me->spot;
+    float best_score = -FLT_MAX;
+    for (uint32_t i = 0; i < sampler.count; i++) {
+        if (!sample_spot(&sampler, i, &candidate->place, &candidate->arrival))
+            continue;
+        me->spot = candidate->place.at;
+        if (wt_evaluate(tick, act->arguments[FIND_REQUIRE].index) == 0)
+            continue;
+        float score = wt_evaluate(tick, act->arguments[FIND_SCORE].index);
+        best = score > best_score ? me->spot : best;
+        best_score = wt_max(score, best_score);
+    }
+    candidate->mesh = NULL;
+    me->spot = best;
+    return best_score > -FLT_MAX ? WITS_SUCCESS : WITS_FAILURE;
+}
+
+// Searching. A team marks each place that one of it sets out for. A searcher then picks, among the places
+// that the target could have walked to by now, one that is in view of no mark.
+
+#define SEARCH_SAMPLES 24
+#define SEARCH_MARKS 12     // the newest so many count
+#define SEARCH_MARK_LIFE 40 // s
+#define SEARCH_VIEW 10.0f   // how far round itself a mark clears the ground
+#define SEARCH_APART 3.0f
+#define SEARCH_LEAST_SPEED 3.0f // that a target is taken to have
+
+typedef struct search_plan {
+    wits_vec3 marks[SEARCH_MARKS];
+    uint32_t mark_count;
+    wits_vec3 origin;
+    wt_vec2 heading; // of the target
+} search_plan;
+
+static bool mark_counts_for(const wt_search_mark *mark, const wt_cast *cast, uint32_t slot)
+{
+    const wt_character *character = &cast->characters[slot];
+    return mark->target == character->target && mark->team == cast->stage.actors->bodies[slot].team &&
+           mark->time >= character->news;
+}
+
+static void gather_marks(const wt_tick *tick, search_plan *plan, float range)
+{
+    const wt_cast *cast = wt_cast_of(tick);
+    for (uint32_t i = cast->marks.count; i-- > 0 && plan->mark_count < SEARCH_MARKS;) {
+        const wt_search_mark *mark = &cast->marks.items[i];
+        if (mark_counts_for(mark, cast, tick->slot) && wt_distance3(mark->at, plan->origin) < range + SEARCH_VIEW)
+            plan->marks[plan->mark_count++] = mark->at;
+    }
+}
+
+// Rays only ever lower the score, so they are left uncast once it cannot beat `best`.
+static float score_hiding_place(const wt_tick *tick, const search_plan *plan, wits_vec3 at,
+                                const wt_arrival *arrival, float best)
+{
+    wits_vec3 here = wt_here(tick);
+    float ahead = wt_dot2(plan->heading, wt_unit2(wt_flat(wt_sub3(arrival->first, plan->origin))));
+    float score = 4 * ahead + (arrival->turns > 0 ? 8.0f : 0) - 0.3f * wt_distance3(here, at);
+    for (uint32_t i = 0; i < plan->mark_count; i++)
+        score -= 2 * wt_max(SEARCH_APART + 1 - wt_distance3(plan->marks[i], at), 0);
+    if (score > best && wt_distance3(here, at) < SEARCH_VIEW && !wt_view_blocked(tick, here, at))
+        score -= 12;
+    for (uint32_t i = 0; i < plan->mark_count && score > best; i++) {
+        if (wt_distance3(plan->marks[i], at) < SEARCH_VIEW && !wt_view_blocked(tick, plan->marks[i], at))
+            score -= 10;
+    }
+    return score;
+}
+
+static bool pick_hiding_place(wt_tick *tick, float radius, wits_vec3 *best)
+{
+    const wt_character *me = wt_me(tick);
+    bool knows = me->flags & WT_CHARACTER_KNOWS;
+    search_plan plan = {.origin = knows ? me->target_at : wt_here(tick),
+                        .heading = knows ? wt_limit2(wt_flat(me->target_velocity), 1) : wt_v2(0, 0)};
+    float speed = wt_max(wt_length3(me->target_velocity), SEARCH_LEAST_SPEED);
+    float range = wt_min(radius, SEARCH_APART + speed * (float)(wt_time_of(tick) - me->news + 1));
+    spot_sampler sampler = {.center = plan.origin, .radius = wt_max(range, 0), .count = SEARCH_SAMPLES};
+    wt_place place;
+    wt_arrival arrival;
+    sampler.mesh = wt_agent_ground(wt_crowd_of(tick), tick->slot, &place, &sampler.areas);
+    if (!sampler.mesh || !wt_nav_nearest(sampler.mesh, plan.origin, 4, sampler.areas, false, &place) ||
+        !start_sampling(tick, &sampler, place, sampler.radius))
+        return false;
+    gather_marks(tick, &plan, range);
+    wits_habit habits[2];
+    uint32_t habit_count = wt_senses_habits(wt_senses_of(tick), tick->slot, plan.origin, range, habits, 2);
+    float best_score = -FLT_MAX;
+    for (uint32_t i = 0; i < SEARCH_SAMPLES + habit_count; i++) {
+        const wits_habit *habit = i < SEARCH_SAMPLES ? NULL : &habits[i - SEARCH_SAMPLES];
+        if (habit ? !wt_nav_nearest(sampler.mesh, habit->at, SPOT_SNAP, sampler.areas, false, &place) ||
+                        !wt_spread_at(sampler.spread, place, &arrival)
+                  : !sample_spot(&sampler, i, &place, &arrival))
+            continue;
+        float bonus = habit ? 2 * wt_min(habit->weight, 5) : 0;
+        float score = bonus + score_hiding_place(tick, &plan, place.at, &arrival, best_score - bonus);
+        *best = score > best_score ? place.at : *best;
+        best_score = wt_max(score, best_score);
+    }
+    return best_score > -FLT_MAX;
+}
+
+// Those who pick in one step cannot see each other's marks. Of two that would meet, the later picks again.
+bool wt_claim_spot(wt_cast *cast, const wt_note *note)
+{
+    wt_character *character = &cast->characters[note->slot];
+    wt_search_mark mark = {cast->stage.events->now, character->target, note->at,
+                           cast->stage.actors->bodies[note->slot].team};
+    for (uint32_t i = cast->marks.count; i-- > 0 && cast->marks.items[i].time == mark.time;) {
+        if (mark_counts_for(&cast->marks.items[i], cast, note->slot) &&
+            wt_distance3(cast->marks.items[i].at, mark.at) < 2 * SEARCH_VIEW)
+            return true;
+    }
+    wt_set_flag(character, WT_CHARACTER_CLAIMED, true);
+    return wt_array_push(cast->stage.env, &cast->marks, mark);
+}
+
+void wt_expire_marks(wt_cast *cast)
+{
+    uint32_t old = 0;
+    while (old < cast->marks.count && cast->marks.items[old].time + SEARCH_MARK_LIFE < cast->stage.events->now)
+        old++;
+    if (old == 0)
+        return;
+    cast->marks.count -= old;
+    memmove(cast->marks.items, cast->marks.items + old, cast->marks.count * sizeof *cast->marks.items);
+}
+
+enum {
+    SEARCH_STAGE,
+    SEARCH_SINCE,
+    SEARCH_HEADING,
+    SEARCH_WORDS,
+};
+
+enum {
+    SEARCH_PICKING,
+    SEARCH_WALKING,
+    SEARCH_LOOKING,
+};
+
+static wits_outcome act_search(wt_tick *tick, const wt_act *act)
+{
+    wt_character *me = wt_me(tick);
+    uint32_t *words = act->words;
+    bool arrived = false;
+    if (words[SEARCH_STAGE] == SEARCH_WALKING && (me->flags & WT_CHARACTER_CLAIMED)) {
+        if (wt_walk_to(tick, act->id, me->spot, act->arguments[1].number, 1) == WITS_RUNNING)
+            return WITS_RUNNING;
+        arrived = true;
+    } else if (words[SEARCH_STAGE] != SEARCH_LOOKING || wt_time_reached(tick, words[SEARCH_SINCE] + 1000)) {
+        wt_release_eyes(tick, act->id);
+        wt_set_flag(me, WT_CHARACTER_CLAIMED, false);
+        if (pick_hiding_place(tick, act->arguments[0].number, &me->spot)) {
+            wt_leave_note(tick, (wt_note){.kind = WT_NOTE_CLAIM, .at = me->spot});
+            words[SEARCH_STAGE] = SEARCH_WALKING;
+            tick->sleep = 0;
+            return WITS_RUNNING;
+        }
+        arrived = true;
+    }
+    if (arrived) {
+        words[SEARCH_STAGE] = SEARCH_LOOKING;
+        words[SEARCH_SINCE] = tick->now;
+        words[SEARCH_HEADING] = wt_pack_heading(wt_actors_of(tick)->facings[tick->slot]);
+    }
+    wt_sweep_gaze(tick, act->id, wt_unpack_heading(words[SEARCH_HEADING]), 80,
+                  WT_GAZE_PERIOD * wt_seconds_since(tick, words[SEARCH_SINCE]));
+    return WITS_RUNNING;
+}
+
+const wt_verb wt_search_verbs[] = {
+    {"find_spot",
+     act_find_spot,
+     NULL,
+     0,
+     {{"score", WT_PARAMETER_FORMULA, 0, -WT_LARGEST_VALUE, WT_LARGEST_VALUE, NULL},
+      {"require", WT_PARAMETER_FORMULA, 1, -WT_LARGEST_VALUE, WT_LARGEST_VALUE, NULL},
+      WT_NUMBER_PARAMETER("radius", 12, 0, 500),
+      WT_PLACE_PARAMETER("around", WT_PLACE_SELF),
+      WT_PLACE_PARAMETER("from", WT_PLACE_TARGET),
+      WT_NUMBER_PARAMETER("samples", 48, 1, 10000)}},
+    {"search", act_search, wt_release, SEARCH_WORDS, {WT_NUMBER_PARAMETER("radius", 20, 0, 500), WT_SPEED_PARAMETER}},
+    {0},
+};
