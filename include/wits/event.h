@@ -32,6 +32,7 @@ enum {
     WITS_EVENT_ACTION_STARTED = 20, ///< The game's action `name`, which runs until the game reports it.
     WITS_EVENT_ACTION_HALTED = 21,  ///< The same was broken off, because of `why`.
     WITS_EVENT_SIGNAL = 22,         ///< A game event called `name`, `at`, of intensity `amount`, with `data`.
+    WITS_EVENT_LEARNED = 23,        ///< The tactic `name` earned the reward `amount`, against `target`.
 };
 
 /// As traces spell it, such as "link_entered". Null past the last.

@@ -16,14 +16,14 @@ enum {
 
 /// The notes that characters leave.
 enum {
-    WT_NOTE_STRIKE = WT_NOTE_HOST, // at `target`, for `amount`; `via.x` is the reach and `via.y` the knockback
-    WT_NOTE_SHOT,                  // from `at`, with the velocity `via` and the range `index`
-    WT_NOTE_HEAL,                  // `target`, by `amount`
-    WT_NOTE_COLLECT,               // the item `target`, which heals by `amount`
-    WT_NOTE_CLAIM,                 // the place `at`, to search
+    WT_NOTE_STRIKE =
+        WT_NOTE_HOST, // at `target`, for `amount`; `via.x` is the reach and `via.y` the knockback
+    WT_NOTE_SHOT,     // from `at`, with the velocity `via` and the range `index`
+    WT_NOTE_HEAL,     // `target`, by `amount`
+    WT_NOTE_COLLECT,  // the item `target`, which heals by `amount`
+    WT_NOTE_CLAIM,    // the place `at`, to search
 };
 
-#define WT_SOUND_KINDS "gunshot|footsteps|explosion|voice|environment|other"
 /// Shares of a body's height.
 #define WT_CHEST 0.6f
 #define WT_EYES 0.75f

@@ -85,7 +85,8 @@ float wt_aim_at(wt_tick *tick, uint32_t id, wits_vec3 point, wits_vec3 velocity)
         left = turn_between(def, present, within_aim_limits(def, angles_of_direction(&frame, before)));
         kept = (float)wt_exp(-def->rate * dt);
     }
-    present = within_aim_limits(def, (aim_angles){goal.yaw - kept * left.yaw, goal.pitch - kept * left.pitch});
+    present =
+        within_aim_limits(def, (aim_angles){goal.yaw - kept * left.yaw, goal.pitch - kept * left.pitch});
     me->aim = direction_of_angles(&frame, present);
     wt_set_flag(me, WT_CHARACTER_AIMING, true);
     if (def->turns_body) {

@@ -38,10 +38,11 @@ static void check_loaded_character(wt_archive *archive, wt_cast *cast, uint32_t 
     }
     wt_share_load_holder(archive, &cast->traits, &character->traits);
     wt_share_load_holder(archive, &cast->routes, &character->route);
-    double times = fabs(character->news) + fabs(character->settled) + fabs(character->seen) + fabs(character->hit) +
-                   fabs(character->ready) + fabs(character->shunned);
+    double times = fabs(character->news) + fabs(character->settled) + fabs(character->seen) +
+                   fabs(character->hit) + fabs(character->ready) + fabs(character->shunned);
     wt_archive_check(archive,
-                     wt_actor_exists(cast->stage.actors, slot) && times < 1e18 && traits_are_sound(cast, slot) &&
+                     wt_actor_exists(cast->stage.actors, slot) && times < 1e18 &&
+                         traits_are_sound(cast, slot) &&
                          floats_in_range(&character->target_at,
                                          offsetof(wt_character, traits) - offsetof(wt_character, target_at),
                                          CAST_LARGEST_FLOAT) &&
@@ -62,10 +63,11 @@ static void archive_routes(wt_archive *archive, wt_cast *cast)
         wt_share_load_holder(archive, &cast->routes, &cast->named_routes.items[i]);
     for (uint32_t i = 0; i < cast->routes.list.count; i++) {
         const wt_share *route = &cast->routes.list.items[i];
-        wt_archive_check(archive,
-                         route->values.count % 3 == 0 &&
-                             floats_in_range(route->values.items, route->values.count * sizeof(float), WT_MAX_COORDINATE),
-                         "a route");
+        wt_archive_check(
+            archive,
+            route->values.count % 3 == 0 &&
+                floats_in_range(route->values.items, route->values.count * sizeof(float), WT_MAX_COORDINATE),
+            "a route");
     }
 }
 

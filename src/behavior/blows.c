@@ -11,7 +11,8 @@ static wits_vec3 chest_of(const wt_actors *actors, uint32_t slot)
 
 static bool announce_attack(wt_cast *cast, const wt_note *note, wits_vec3 at, wits_vec3 via)
 {
-    return wt_emit_note(cast, note, (wits_event){.type = WITS_EVENT_ATTACKED, .target = note->target, .at = at, .via = via});
+    return wt_emit_note(
+        cast, note, (wits_event){.type = WITS_EVENT_ATTACKED, .target = note->target, .at = at, .via = via});
 }
 
 bool wt_land_strike(wt_cast *cast, const wt_note *note)
@@ -67,7 +68,8 @@ static void clip_to_body(wits_vec3 from, wits_vec3 move, const wt_body *body, fl
     }
 }
 
-static uint32_t first_body_met(const wt_cast *cast, const wits_projectile *projectile, wits_vec3 move, float widest)
+static uint32_t first_body_met(const wt_cast *cast, const wits_projectile *projectile, wits_vec3 move,
+                               float widest)
 {
     const wt_actors *actors = cast->stage.actors;
     uint32_t by = wt_actors_find(actors, projectile->by), met = WT_NONE;
@@ -82,7 +84,8 @@ static uint32_t first_body_met(const wt_cast *cast, const wits_projectile *proje
             if (slot == by || wt_actor_dead(actors, slot) || (spares && wt_actors_allied(actors, by, slot)))
                 continue;
             float enter = 0, leave = nearest;
-            clip_to_body(wt_sub3(projectile->at, actors->positions[slot]), move, &actors->bodies[slot], &enter, &leave);
+            clip_to_body(wt_sub3(projectile->at, actors->positions[slot]), move, &actors->bodies[slot],
+                         &enter, &leave);
             if (enter <= leave && (enter < nearest || slot < met)) {
                 nearest = enter;
                 met = slot;
@@ -101,7 +104,8 @@ static bool fly_projectile(wt_cast *cast, wits_projectile *projectile, float dt,
     if (length <= 0 || wt_check_point(end, "", NULL) != WITS_OK)
         return false;
     bool stopped = wt_level_cast(*cast->stage.level, (wits_ray){projectile->at, end, WITS_HIT_ALL}, &wall);
-    uint32_t body = first_body_met(cast, projectile, wt_scale3(direction, stopped ? wall.distance : length), widest);
+    uint32_t body =
+        first_body_met(cast, projectile, wt_scale3(direction, stopped ? wall.distance : length), widest);
     if (body != WT_NONE)
         cast->stage.damage(cast->stage.world, body, projectile->damage,
                            wt_actors_find(cast->stage.actors, projectile->by));

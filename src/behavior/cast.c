@@ -7,19 +7,25 @@ static const wits_field character_fields[] = {
     WT_NAME(wits_character_def, behavior, "", "What it runs: a ready character, or one under `behaviors`."),
     WT_FLOAT(wits_character_def, decide_interval, 0.1, 0, 3600, "s",
              "The time between its decisions. News and the end of a wait come at once."),
-    WT_CHOICE(wits_character_def, route_order, WITS_ROUTE_LOOP, "loop|ping_pong|random", "How it goes round its route."),
-    WT_FLOAT(wits_character_def, alert_range, 15, 0, 10000, "m", "Allies this near are told when it spots an enemy."),
-    WT_BOOL(wits_character_def, deals_damage, 1, "Off, its attacks are only events, for the game to resolve."),
+    WT_CHOICE(wits_character_def, route_order, WITS_ROUTE_LOOP, "loop|ping_pong|random",
+              "How it goes round its route."),
+    WT_FLOAT(wits_character_def, alert_range, 15, 0, 10000, "m",
+             "Allies this near are told when it spots an enemy."),
+    WT_BOOL(wits_character_def, deals_damage, 1,
+            "Off, its attacks are only events, for the game to resolve."),
     WT_BOOL(wits_character_def, friendly_fire, 0, "Off, its projectiles fly past its allies."),
 };
 WT_TABLE(character, "An actor that runs a behaviour.");
 
 static const wits_field aim_fields[] = {
-    WT_CHOICE(wits_aim_def, mode, WITS_AIM_EASED, "eased|constant", "Whether it turns by `rate` or at `turn_speed`."),
+    WT_CHOICE(wits_aim_def, mode, WITS_AIM_EASED, "eased|constant",
+              "Whether it turns by `rate` or at `turn_speed`."),
     WT_FLOAT(wits_aim_def, rate, 5, 0, 1000, "1/s", "What is left to turn shrinks by exp(-rate * seconds)."),
     WT_FLOAT(wits_aim_def, turn_speed, 120, 0, 100000, "degrees/s", "How fast a constant aim turns."),
-    WT_CHOICE(wits_aim_def, plane, WITS_AIM_FREE, "free|xz|xy", "Locks it level, or for a game seen from the side."),
-    WT_FLOAT(wits_aim_def, yaw_limit, 180, 0, 180, "degrees", "How far it turns to either side of its post's facing."),
+    WT_CHOICE(wits_aim_def, plane, WITS_AIM_FREE, "free|xz|xy",
+              "Locks it level, or for a game seen from the side."),
+    WT_FLOAT(wits_aim_def, yaw_limit, 180, 0, 180, "degrees",
+             "How far it turns to either side of its post's facing."),
     WT_FLOAT(wits_aim_def, pitch_min, -85, -89, 0, "degrees", "How far down it can aim."),
     WT_FLOAT(wits_aim_def, pitch_max, 85, 0, 89, "degrees", "How far up it can aim."),
     WT_FLOAT(wits_aim_def, lock_on, 0, 0, 3600, "s", "How long it follows a target before it fires."),
@@ -57,7 +63,8 @@ bool wt_emit_note(wt_cast *cast, const wt_note *note, wits_event event)
 {
     wt_events *events = cast->stage.events;
     event.amount = note->amount;
-    bool worded = word_for_note(events, note->name, &event.name) && word_for_note(events, note->from, &event.from) &&
+    bool worded = word_for_note(events, note->name, &event.name) &&
+                  word_for_note(events, note->from, &event.from) &&
                   word_for_note(events, note->why, &event.why);
     wt_emit(events, note->slot, event);
     return worded;
@@ -92,7 +99,8 @@ static bool hear_character(void *context, const wt_note *note)
         return wt_claim_spot(cast, note);
     case WT_NOTE_HEAL:
         if ((other = wt_actors_find(cast->stage.actors, note->target)) != WT_NONE)
-            cast->stage.heal(cast->stage.world, other, note->amount, other == note->slot ? WT_NONE : note->slot);
+            cast->stage.heal(cast->stage.world, other, note->amount,
+                             other == note->slot ? WT_NONE : note->slot);
         return true;
     default:
         return wt_emit_note(cast, note,
@@ -102,8 +110,8 @@ static bool hear_character(void *context, const wt_note *note)
     }
 }
 
-static const wt_mind_host cast_host = {&wt_cast_vocabulary, wt_take_stock, identify_character, character_opponent,
-                                       hear_character};
+static const wt_mind_host cast_host = {&wt_cast_vocabulary, wt_take_stock, identify_character,
+                                       character_opponent, hear_character};
 
 // The cast
 
@@ -158,9 +166,10 @@ bool wt_cast_reserve(wt_cast *cast, uint32_t capacity)
 static void wake_for_news(wt_cast *cast)
 {
     const wt_event_list *pending = &cast->stage.events->pending;
-    for (const wits_event *event = pending->items; event && event < pending->items + pending->count; event++) {
-        if (event->type == WITS_EVENT_SPOTTED || event->type == WITS_EVENT_LOST || event->type == WITS_EVENT_HEARD ||
-            event->type == WITS_EVENT_ALERTED)
+    for (const wits_event *event = pending->items; event && event < pending->items + pending->count;
+         event++) {
+        if (event->type == WITS_EVENT_SPOTTED || event->type == WITS_EVENT_LOST ||
+            event->type == WITS_EVENT_HEARD || event->type == WITS_EVENT_ALERTED)
             wt_mind_wake(&cast->minds, wt_actors_find(cast->stage.actors, event->actor));
     }
 }
@@ -202,7 +211,8 @@ static wits_status start_character(wt_cast *cast, uint32_t slot, uint32_t progra
     wt_minds *minds = &cast->minds;
     wt_actors *actors = cast->stage.actors;
     bool had_one = wt_mind_program(minds, slot) != NULL;
-    WT_TRY(had_one ? wt_minds_require_rest(minds, "replace a behaviour", error) : wt_minds_require_start(minds, error));
+    WT_TRY(had_one ? wt_minds_require_rest(minds, "replace a behaviour", error)
+                   : wt_minds_require_start(minds, error));
     if (!wt_minds_make_room(minds, &minds->library->programs.items[program]))
         return wt_out_of_memory(error);
     wt_mind_stop(minds, slot, "its behaviour was replaced");
@@ -235,8 +245,9 @@ wits_status wt_character_assign(wt_cast *cast, uint32_t slot, uint32_t program, 
     WT_TRY(make_names_words(cast, compiled, error));
     if (!wt_share_hold(cast->stage.env, &cast->traits, values, WT_COUNT(values), &share))
         return wt_out_of_memory(error);
-    wits_status status =
-        wt_mind_program(&cast->minds, slot) == compiled ? WITS_OK : start_character(cast, slot, program, error);
+    wits_status status = wt_mind_program(&cast->minds, slot) == compiled
+                             ? WITS_OK
+                             : start_character(cast, slot, program, error);
     wt_share_drop(&cast->traits, status == WITS_OK ? cast->characters[slot].traits : share);
     WT_TRY(status);
     cast->characters[slot].traits = share;
@@ -271,6 +282,7 @@ void wt_character_view(const wt_cast *cast, uint32_t slot, wits_character_view *
                                   .aim = aim,
                                   .rotation = wt_aim_rotation(def, aim),
                                   .speed = wt_length3(actors->velocities[slot]),
-                                  .lock = def->lock_on > 0 ? wt_min(character->lock / def->lock_on, 1) : (float)sees,
+                                  .lock = def->lock_on > 0 ? wt_min(character->lock / def->lock_on, 1)
+                                                           : (float)sees,
                                   .route_point = character->point};
 }

@@ -30,8 +30,8 @@ enum {
 /// It has no padding, and is saved as it lies.
 typedef struct wt_character {
     wits_actor target;
-    double news;    // when it last learnt where its target was
-    double settled; // it has acted on the news up to here
+    double news;                      // when it last learnt where its target was
+    double settled;                   // it has acted on the news up to here
     double seen, hit, ready, shunned; // when it last saw an enemy and was hit; when it may attack and collect
     uint64_t visited;                 // the points of this round of a random route
 
@@ -44,7 +44,7 @@ typedef struct wt_character {
     float volume; // of the sound that it has heeded
 
     uint32_t traits, route; // shares
-    uint32_t point;
+    uint32_t point, unused;
     uint16_t flags, sound_kind;
     uint16_t mover, turner; // the actions that have its feet and its eyes, or zero
 } wt_character;

@@ -84,7 +84,8 @@ void wt_cast_draw(const wt_cast *cast, uint32_t selected, wits_drawing *drawing)
         uint32_t route = cast->characters[slot].route;
         if (route && route != drawn_route && wits_drawing_shows(drawing, WITS_LAYER_ROUTES))
             draw_patrol_route(cast, drawn_route = route,
-                              wt_character_traits(cast, slot)->character.route_order == WITS_ROUTE_LOOP, drawing);
+                              wt_character_traits(cast, slot)->character.route_order == WITS_ROUTE_LOOP,
+                              drawing);
         if (wits_drawing_shows(drawing, WITS_LAYER_RANGES) && !wt_actor_dead(cast->stage.actors, slot))
             draw_character_ranges(cast, slot, drawing);
         if (wits_drawing_shows(drawing, WITS_LAYER_STATES))
@@ -93,6 +94,7 @@ void wt_cast_draw(const wt_cast *cast, uint32_t selected, wits_drawing *drawing)
     wits_draw_pen(drawing, WITS_LAYER_ACTORS, WITS_VERMILION);
     for (uint32_t i = 0; i < cast->projectiles.count; i++) {
         const wits_projectile *projectile = &cast->projectiles.items[i];
-        wits_draw_line(drawing, wt_along3(projectile->at, wt_unit3(projectile->velocity), -0.8f), projectile->at);
+        wits_draw_line(drawing, wt_along3(projectile->at, wt_unit3(projectile->velocity), -0.8f),
+                       projectile->at);
     }
 }

@@ -41,7 +41,8 @@ static wits_outcome act_strike(wt_tick *tick, const wt_act *act)
         return WITS_FAILURE;
     wits_vec3 target = wt_target_now(tick);
     wt_vec2 direction = wt_towards(tick, target);
-    float reach = act->arguments[STRIKE_REACH].number * wt_senses_attack_scale(wt_senses_of(tick), tick->slot);
+    float reach =
+        act->arguments[STRIKE_REACH].number * wt_senses_attack_scale(wt_senses_of(tick), tick->slot);
     bool faces = wt_turn_to(tick, act->id, direction) ||
                  wt_dot2(direction, wt_actors_of(tick)->facings[tick->slot]) > STRIKE_ARC;
     if (!act->words[0]) {
@@ -68,11 +69,13 @@ static wits_vec3 lead_target(const wt_tick *tick, float speed)
     const wt_character *me = wt_me(tick);
     const wt_actors *actors = wt_actors_of(tick);
     uint32_t other = wt_actors_find(actors, me->target);
-    float height = actors->bodies[other != WT_NONE && (me->flags & WT_CHARACTER_IN_VIEW) ? other : tick->slot].height;
+    float height =
+        actors->bodies[other != WT_NONE && (me->flags & WT_CHARACTER_IN_VIEW) ? other : tick->slot].height;
     float lead = wt_character_traits(wt_cast_of(tick), tick->slot)->aim.lead;
     wits_vec3 chest = wt_raise(wt_target_now(tick), WT_CHEST * height), point = chest;
     for (uint32_t round = 0; round < 3 && (me->flags & WT_CHARACTER_IN_VIEW); round++)
-        point = wt_along3(chest, me->target_velocity, lead * wt_min(wt_distance3(wt_muzzle(tick), point) / speed, 10));
+        point = wt_along3(chest, me->target_velocity,
+                          lead * wt_min(wt_distance3(wt_muzzle(tick), point) / speed, 10));
     return point;
 }
 
@@ -119,7 +122,8 @@ static wits_outcome act_shoot(wt_tick *tick, const wt_act *act)
         return WITS_FAILURE;
     float speed = act->arguments[SHOOT_SPEED].number, off = track_target(tick, act->id, speed);
     float range = act->arguments[SHOOT_RANGE].number * wt_senses_attack_scale(wt_senses_of(tick), tick->slot);
-    if (!ready_to_attack(tick) || off > act->arguments[SHOOT_WITHIN].number || !(me->flags & WT_CHARACTER_IN_VIEW) ||
+    if (!ready_to_attack(tick) || off > act->arguments[SHOOT_WITHIN].number ||
+        !(me->flags & WT_CHARACTER_IN_VIEW) ||
         me->lock < wt_character_traits(wt_cast_of(tick), tick->slot)->aim.lock_on ||
         wt_distance3(wt_here(tick), me->target_at) > range)
         return WITS_RUNNING;

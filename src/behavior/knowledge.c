@@ -18,7 +18,8 @@ void wt_drop_target(wt_tick *tick)
     wt_set_flag(me, WT_CHARACTER_KNOWS | WT_CHARACTER_SEES | WT_CHARACTER_IN_VIEW, false);
 }
 
-static void learn_of_target(wt_character *me, wits_actor target, wits_vec3 at, wits_vec3 velocity, double time)
+static void learn_of_target(wt_character *me, wits_actor target, wits_vec3 at, wits_vec3 velocity,
+                            double time)
 {
     if (target != me->target)
         me->lock = 0;
@@ -80,7 +81,8 @@ void wt_take_stock(wt_tick *tick)
     wt_set_flag(me, WT_CHARACTER_SEES | WT_CHARACTER_IN_VIEW, false);
     me->lock = 0;
     const wits_memory *memory =
-        aware ? wt_senses_latest_enemy(senses, tick->slot, me->news > me->settled ? me->news : me->settled) : NULL;
+        aware ? wt_senses_latest_enemy(senses, tick->slot, me->news > me->settled ? me->news : me->settled)
+              : NULL;
     if (memory)
         learn_of_target(me, memory->target, memory->at, memory->velocity, memory->time);
 }
@@ -89,7 +91,8 @@ wits_vec3 wt_target_now(const wt_tick *tick)
 {
     const wt_character *me = wt_me(tick);
     float age = wt_clamp((float)(wt_time_of(tick) - me->news), 0, MOST_EXTRAPOLATION);
-    return me->flags & WT_CHARACTER_IN_VIEW ? wt_along3(me->target_at, me->target_velocity, age) : me->target_at;
+    return me->flags & WT_CHARACTER_IN_VIEW ? wt_along3(me->target_at, me->target_velocity, age)
+                                            : me->target_at;
 }
 
 const wits_percept *wt_wanted_item(const wt_tick *tick, float least)
@@ -104,7 +107,8 @@ const wits_percept *wt_unheeded_sound(const wt_tick *tick, uint32_t kind)
     if (!sound || kind == WT_NONE || sound->kind == (int32_t)kind)
         return sound;
     sound = wt_senses_last_sound(wt_senses_of(tick), tick->slot, (wits_sound_kind)kind);
-    bool fresh = sound && !(sound->flags & WITS_PERCEPT_HANDLED) && sound->time + SOUND_STAYS_FRESH > wt_time_of(tick);
+    bool fresh =
+        sound && !(sound->flags & WITS_PERCEPT_HANDLED) && sound->time + SOUND_STAYS_FRESH > wt_time_of(tick);
     return fresh && !(kind == WITS_SOUND_FOOTSTEPS && (sound->flags & WITS_PERCEPT_FRIENDLY)) ? sound : NULL;
 }
 
@@ -157,7 +161,8 @@ static float amount_of(const wits_percept *percept, float otherwise)
 static float target_attention(const wt_tick *tick)
 {
     const wt_character *me = wt_me(tick);
-    const wits_memory *memory = me->target ? wt_senses_recall(wt_senses_of(tick), tick->slot, me->target) : NULL;
+    const wits_memory *memory =
+        me->target ? wt_senses_recall(wt_senses_of(tick), tick->slot, me->target) : NULL;
     return memory ? -wt_dot2(wt_flat(memory->facing), wt_towards(tick, me->target_at)) : 0;
 }
 
@@ -212,8 +217,8 @@ static const wt_fact character_facts[] = {
     {"target_speed", fact_target_speed, NULL},
     {"target_approach", fact_target_approach, NULL},
     {"target_facing", fact_target_facing, NULL},
-    {"heard", fact_heard, WT_SOUND_KINDS},
-    {"heeded", fact_heeded, WT_SOUND_KINDS},
+    {"heard", fact_heard, WT_SOUND_KIND_NAMES},
+    {"heeded", fact_heeded, WT_SOUND_KIND_NAMES},
     {"touched", fact_touched, NULL},
     {"item_importance", fact_item_importance, NULL},
     {"has_ally", fact_has_ally, NULL},
@@ -235,8 +240,9 @@ static const wt_fact character_facts[] = {
 static const wt_verb *const character_verbs[] = {wt_moving_verbs,   wt_route_verbs,   wt_search_verbs,
                                                  wt_fighting_verbs, wt_minding_verbs, NULL};
 
-const wt_vocabulary wt_cast_vocabulary = {character_facts, character_verbs, "self|target|home|post|spot|ally|item",
-                                          locate_for_character, wt_add_ready_behaviors};
+const wt_vocabulary wt_cast_vocabulary = {character_facts, character_verbs,
+                                          "self|target|home|post|spot|ally|item", locate_for_character,
+                                          wt_add_ready_behaviors};
 
 bool wt_program_walks(const wt_program *program)
 {

@@ -39,7 +39,8 @@ static wits_outcome act_alert(wt_tick *tick, const wt_act *act)
 {
     if (!wt_me(tick)->target)
         return WITS_FAILURE;
-    wt_senses_tell(wt_senses_of(tick), tick->worker, tick->slot, wt_me(tick)->target, act->arguments[0].number);
+    wt_senses_tell(wt_senses_of(tick), tick->worker, tick->slot, wt_me(tick)->target,
+                   act->arguments[0].number);
     return WITS_SUCCESS;
 }
 
@@ -109,7 +110,8 @@ static wits_outcome act_heal_ally(wt_tick *tick, const wt_act *act)
     if (!ally || wt_distance3(ally->at, wt_here(tick)) > act->arguments[1].number ||
         wt_actor_dead(wt_actors_of(tick), tick->slot) || wt_view_blocked(tick, wt_here(tick), ally->at))
         return WITS_FAILURE;
-    wt_leave_note(tick, (wt_note){.kind = WT_NOTE_HEAL, .target = ally->target, .amount = act->arguments[0].number});
+    wt_leave_note(
+        tick, (wt_note){.kind = WT_NOTE_HEAL, .target = ally->target, .amount = act->arguments[0].number});
     return WITS_SUCCESS;
 }
 
@@ -121,8 +123,13 @@ const wt_verb wt_minding_verbs[] = {
      act_noise,
      NULL,
      0,
-     {{"kind", WT_PARAMETER_CHOICE, WITS_SOUND_VOICE, 0, 0, WT_SOUND_KINDS}, WT_NUMBER_PARAMETER("loudness", 1, 0, 100)}},
-    {"feel", act_feel, NULL, 0, {WT_NUMBER_PARAMETER("anger", 0, -1, 1), WT_NUMBER_PARAMETER("fear", 0, -1, 1)}},
+     {{"kind", WT_PARAMETER_CHOICE, WITS_SOUND_VOICE, 0, 0, WT_SOUND_KIND_NAMES},
+      WT_NUMBER_PARAMETER("loudness", 1, 0, 100)}},
+    {"feel",
+     act_feel,
+     NULL,
+     0,
+     {WT_NUMBER_PARAMETER("anger", 0, -1, 1), WT_NUMBER_PARAMETER("fear", 0, -1, 1)}},
     {"set_home", act_set_home, NULL, 0, {WT_PLACE_PARAMETER("at", WT_PLACE_SELF)}},
     {"face", act_face, wt_release, 0, {WT_PLACE_PARAMETER("at", WT_PLACE_TARGET)}},
     {"watch", act_watch, wt_release, 0, {WT_PLACE_PARAMETER("at", WT_PLACE_TARGET)}},

@@ -20,7 +20,8 @@ wits_outcome wt_walk_to(wt_tick *tick, uint32_t id, wits_vec3 to, float speed, f
     wits_activity activity = wt_agent_activity(crowd, tick->slot);
     if (activity == WITS_AGENT_ARRIVED)
         return WITS_SUCCESS;
-    return activity == WITS_AGENT_UNREACHABLE || wt_agent_stuck(crowd, tick->slot) ? WITS_FAILURE : WITS_RUNNING;
+    return activity == WITS_AGENT_UNREACHABLE || wt_agent_stuck(crowd, tick->slot) ? WITS_FAILURE
+                                                                                   : WITS_RUNNING;
 }
 
 bool wt_turn_to(wt_tick *tick, uint32_t id, wt_vec2 direction)
@@ -33,7 +34,8 @@ bool wt_turn_to(wt_tick *tick, uint32_t id, wt_vec2 direction)
         wt_agent_face(wt_crowd_of(tick), tick->slot, direction);
     } else if (wt_dot2(*facing, direction) < 0.99999f) {
         float most = BARE_TURN_SPEED * WT_RADIANS * wt_cast_of(tick)->dt;
-        *facing = wt_unit2(wt_turn2(*facing, wt_heading2(wt_clamp(wt_angle2(*facing, direction), -most, most))));
+        *facing =
+            wt_unit2(wt_turn2(*facing, wt_heading2(wt_clamp(wt_angle2(*facing, direction), -most, most))));
         tick->sleep = 0;
     }
     return wt_dot2(*facing, direction) > 0.996f;
@@ -193,7 +195,8 @@ static wits_outcome act_collect(wt_tick *tick, const wt_act *act)
                                       .amount = heals ? act->arguments[3].number : 0});
         return WITS_SUCCESS;
     }
-    if (wt_walk_to(tick, act->id, item->at, act->arguments[2].number, wt_max(reach / 2, 0.05f)) == WITS_RUNNING)
+    if (wt_walk_to(tick, act->id, item->at, act->arguments[2].number, wt_max(reach / 2, 0.05f)) ==
+        WITS_RUNNING)
         return WITS_RUNNING;
     wt_me(tick)->shunned = wt_time_of(tick) + ITEM_SHUN;
     return WITS_FAILURE;
@@ -202,7 +205,11 @@ static wits_outcome act_collect(wt_tick *tick, const wt_act *act)
 #define WITHIN_PARAMETER(initial) WT_NUMBER_PARAMETER("within", initial, 0, 1000)
 
 const wt_verb wt_moving_verbs[] = {
-    {"go", act_go, wt_release, 0, {WT_PLACE_PARAMETER("to", WT_PLACE_SPOT), WT_SPEED_PARAMETER, WITHIN_PARAMETER(0)}},
+    {"go",
+     act_go,
+     wt_release,
+     0,
+     {WT_PLACE_PARAMETER("to", WT_PLACE_SPOT), WT_SPEED_PARAMETER, WITHIN_PARAMETER(0)}},
     {"follow",
      act_follow,
      wt_release,

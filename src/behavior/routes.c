@@ -72,7 +72,8 @@ static uint32_t draw_unvisited_point(wt_character *me, wits_random *random, uint
         me->visited = 0;
         return another_point(random, me->point, count);
     }
-    for (int32_t skipped = wits_random_int(random, 0, (int32_t)wt_count_bits(left) - 1); skipped > 0; skipped--)
+    for (int32_t skipped = wits_random_int(random, 0, (int32_t)wt_count_bits(left) - 1); skipped > 0;
+         skipped--)
         left &= left - 1;
     return wt_lowest_bit(left);
 }
@@ -239,7 +240,8 @@ const wt_verb wt_route_verbs[] = {
      act_wander,
      wt_release,
      0,
-     {WT_SPEED_PARAMETER, WT_NUMBER_PARAMETER("within", 2.5f, 0, 1000), WT_NUMBER_PARAMETER("near", 8, 0, 10000),
-      WT_NUMBER_PARAMETER("shift", 5, 0, 10000), WT_NUMBER_PARAMETER("radius", 15, 0, 10000)}},
+     {WT_SPEED_PARAMETER, WT_NUMBER_PARAMETER("within", 2.5f, 0, 1000),
+      WT_NUMBER_PARAMETER("near", 8, 0, 10000), WT_NUMBER_PARAMETER("shift", 5, 0, 10000),
+      WT_NUMBER_PARAMETER("radius", 15, 0, 10000)}},
     {0},
 };

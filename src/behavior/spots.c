@@ -37,7 +37,8 @@ static wt_place point_in_random_polygon(const spot_sampler *sampler)
     float total = 0;
     for (uint32_t i = 0; i < record->edge_count; i++) {
         float weight = 0.01f + wt_square(wits_random_float(sampler->random, 0, 1));
-        sum = wt_along2(sum, wt_sub2(wt_flat(wt_edge_point(sampler->mesh, record->first_edge + i)), origin), weight);
+        sum = wt_along2(sum, wt_sub2(wt_flat(wt_edge_point(sampler->mesh, record->first_edge + i)), origin),
+                        weight);
         total += weight;
     }
     return (wt_place){wt_nav_clamp(sampler->mesh, poly, wt_along2(origin, sum, 1 / total)), poly};
@@ -52,7 +53,8 @@ static bool sample_spot(spot_sampler *sampler, uint32_t index, wt_place *place, 
     } else {
         float out = sampler->radius * sqrtf(((float)index + 0.5f) / (float)sampler->count);
         sampler->direction = wt_turn2(sampler->direction, sampler->turn);
-        wits_vec3 point = wt_lift(wt_along2(wt_flat(sampler->center), sampler->direction, out), sampler->center.y);
+        wits_vec3 point =
+            wt_lift(wt_along2(wt_flat(sampler->center), sampler->direction, out), sampler->center.y);
         if (!wt_nav_nearest(sampler->mesh, point, SPOT_SNAP + out / 8, sampler->areas, false, place))
             return false;
     }
@@ -96,7 +98,8 @@ float wt_spot_walk(wt_tick *tick, uint32_t choice)
 
 static float distance_to_leg(wits_vec3 point, wits_vec3 from, wits_vec3 to)
 {
-    return wt_distance3(point, wt_mix3(from, to, wt_nearest_on_segment2(wt_flat(point), wt_flat(from), wt_flat(to))));
+    return wt_distance3(
+        point, wt_mix3(from, to, wt_nearest_on_segment2(wt_flat(point), wt_flat(from), wt_flat(to))));
 }
 
 // Of the way, only its first and last corners are known.
@@ -123,8 +126,9 @@ float wt_spot_room(wt_tick *tick, uint32_t choice)
         wt_vec2 onward = wt_unit2(wt_flat(wt_sub3(candidate->place.at, candidate->arrival.last)));
         wt_vec2 direction = side ? wt_scale2(wt_left2(onward), (float)side) : onward;
         wt_nav_move move;
-        wt_nav_walk(candidate->mesh, candidate->place, wt_along2(wt_flat(candidate->place.at), direction, SPOT_ROOM_REACH),
-                    candidate->areas, &move);
+        wt_nav_walk(candidate->mesh, candidate->place,
+                    wt_along2(wt_flat(candidate->place.at), direction, SPOT_ROOM_REACH), candidate->areas,
+                    &move);
         room = wt_max(room, move.share);
     }
     return room * SPOT_ROOM_REACH;
@@ -148,7 +152,8 @@ static wits_outcome act_find_spot(wt_tick *tick, const wt_act *act)
     wt_place here;
     sampler.mesh = wt_agent_ground(wt_crowd_of(tick), tick->slot, &here, &sampler.areas);
     if (!sampler.mesh || !wt_locate(tick, act->arguments[FIND_AROUND].index, &sampler.center) ||
-        !start_sampling(tick, &sampler, here, 1.25f * (sampler.radius + wt_distance3(here.at, sampler.center))))
+        !start_sampling(tick, &sampler, here,
+                        1.25f * (sampler.radius + wt_distance3(here.at, sampler.center))))
         return WITS_FAILURE;
     *candidate = (wt_candidate){.mesh = sampler.mesh, .areas = sampler.areas};
     if (!wt_locate(tick, act->arguments[FIND_FROM].index, &candidate->threat))
@@ -199,7 +204,8 @@ static void gather_marks(const wt_tick *tick, search_plan *plan, float range)
     const wt_cast *cast = wt_cast_of(tick);
     for (uint32_t i = cast->marks.count; i-- > 0 && plan->mark_count < SEARCH_MARKS;) {
         const wt_search_mark *mark = &cast->marks.items[i];
-        if (mark_counts_for(mark, cast, tick->slot) && wt_distance3(mark->at, plan->origin) < range + SEARCH_VIEW)
+        if (mark_counts_for(mark, cast, tick->slot) &&
+            wt_distance3(mark->at, plan->origin) < range + SEARCH_VIEW)
             plan->marks[plan->mark_count++] = mark->at;
     }
 }
@@ -273,7 +279,8 @@ bool wt_claim_spot(wt_cast *cast, const wt_note *note)
 void wt_expire_marks(wt_cast *cast)
 {
     uint32_t old = 0;
-    while (old < cast->marks.count && cast->marks.items[old].time + SEARCH_MARK_LIFE < cast->stage.events->now)
+    while (old < cast->marks.count &&
+           cast->marks.items[old].time + SEARCH_MARK_LIFE < cast->stage.events->now)
         old++;
     if (old == 0)
         return;
@@ -335,6 +342,10 @@ const wt_verb wt_search_verbs[] = {
       WT_PLACE_PARAMETER("around", WT_PLACE_SELF),
       WT_PLACE_PARAMETER("from", WT_PLACE_TARGET),
       WT_NUMBER_PARAMETER("samples", 48, 1, 10000)}},
-    {"search", act_search, wt_release, SEARCH_WORDS, {WT_NUMBER_PARAMETER("radius", 20, 0, 500), WT_SPEED_PARAMETER}},
+    {"search",
+     act_search,
+     wt_release,
+     SEARCH_WORDS,
+     {WT_NUMBER_PARAMETER("radius", 20, 0, 500), WT_SPEED_PARAMETER}},
     {0},
 };

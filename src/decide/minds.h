@@ -25,7 +25,7 @@ enum {
     WT_NOTE_EVENT, // of the type `index`
     WT_NOTE_SET,   // the team's value `index`
     WT_NOTE_ADD,
-    WT_NOTE_LESSON, // whose key is `target`
+    WT_NOTE_LESSON, // whose key is `target`; it is an event as well
     WT_NOTE_HOST,   // and up: the host's own
 };
 

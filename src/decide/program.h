@@ -222,7 +222,7 @@ typedef struct wt_program {
     wits_node source;
     uint64_t stamp;  // of what it was compiled from
     bool calls_back; // it uses a name that has a callback
-    bool announced; // the host has made words of its names; a cache, which a load clears
+    bool announced;  // the host has made words of its names; a cache, which a load clears
 } wt_program;
 
 /// A condition or an action of the game's.

@@ -302,6 +302,8 @@ static void judge_tactic(wt_tick *tick, const wt_node *node)
     float reward =
         node->term ? wt_evaluate(tick, node->term) : (float)(chosen_outcome(tick, node) == WITS_SUCCESS);
     wt_leave_note(tick, (wt_note){.kind = WT_NOTE_LESSON,
+                                  .index = WITS_EVENT_LEARNED,
+                                  .name = wt_program_text(tick->program, chosen_state(tick, node)->name),
                                   .target = tactic_key(tick, node, wt_chosen(tick, node)),
                                   .amount = reward});
 }

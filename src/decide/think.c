@@ -105,7 +105,7 @@ static void think_with_callbacks(wt_minds *minds)
 static bool act_on_note(wt_minds *minds, const wt_note *note)
 {
     if (note->kind == WT_NOTE_LESSON)
-        return wt_lesson_learn(minds, note->target, note->amount);
+        return wt_lesson_learn(minds, note->target, note->amount) && minds->host->hear(minds->context, note);
     if (note->kind != WT_NOTE_SET && note->kind != WT_NOTE_ADD)
         return minds->host->hear(minds->context, note);
     float *value = &minds->team_values.items[note->index];

@@ -194,3 +194,8 @@ uint32_t wt_senses_habits(const wt_senses *senses, uint32_t slot, wits_vec3 near
                ? wt_team_habits(senses, senses->actors->bodies[slot].team, near_to, range, habits, capacity)
                : 0;
 }
+
+float wt_senses_lose_range(const wt_senses *senses, uint32_t slot)
+{
+    return senses ? wt_kit_of(senses, slot)->set.sight.lose_range : 0;
+}

@@ -59,6 +59,8 @@ wits_mood wt_senses_mood(const wt_senses *senses, uint32_t slot);
 void wt_senses_set_mood(wt_senses *senses, uint32_t slot, wits_mood mood);
 /// What its emotions multiply its attack ranges by.
 float wt_senses_attack_scale(const wt_senses *senses, uint32_t slot);
+/// That of its sight, or 0.
+float wt_senses_lose_range(const wt_senses *senses, uint32_t slot);
 
 /// The places within `range` of a point at which its team keeps finding enemies, heaviest first. Returns how
 /// many it gave.

@@ -2,20 +2,22 @@
 #include "world/behavior.h"
 #include "world/profiles.h"
 
-static wits_status character_slot(const wits_world *world, wits_actor actor, uint32_t *slot, wits_error *error)
+static wits_status character_slot(const wits_world *world, wits_actor actor, uint32_t *slot,
+                                  wits_error *error)
 {
     WT_TRY(wt_world_slot(world, actor, slot, error));
     return wt_require_character(world, *slot, error);
 }
 
 // Through the actor's settings, so that a behaviour brings its own. `key` is null for fields that stand bare.
-static wits_status configure_by_def(wits_world *world, uint32_t slot, const wits_table *table, const void *def,
-                                    const char *key, const char *skipped, wits_error *error)
+static wits_status configure_by_def(wits_world *world, uint32_t slot, const wits_table *table,
+                                    const void *def, const char *key, const char *skipped, wits_error *error)
 {
     wits_data *data = wt_data_create(&world->env);
     if (!data)
         return wt_out_of_memory(error);
-    wits_node all = wits_data_add_map(data, WITS_ROOT, "all"), change = wits_data_add_map(data, WITS_ROOT, "change");
+    wits_node all = wits_data_add_map(data, WITS_ROOT, "all"),
+              change = wits_data_add_map(data, WITS_ROOT, "change");
     wits_node holder = key ? wits_data_add_map(data, change, key) : change;
     wits_status status = wits_data_status(data, error);
     if (status == WITS_OK)
@@ -30,7 +32,8 @@ static wits_status configure_by_def(wits_world *world, uint32_t slot, const wits
     return status;
 }
 
-wits_status wits_character_set(wits_world *world, wits_actor actor, const wits_character_def *def, wits_error *error)
+wits_status wits_character_set(wits_world *world, wits_actor actor, const wits_character_def *def,
+                               wits_error *error)
 {
     uint32_t slot;
     wits_character_def taken, present = wits_default_character_def();
@@ -41,7 +44,8 @@ wits_status wits_character_set(wits_world *world, wits_actor actor, const wits_c
     return configure_by_def(world, slot, &wt_character_table, &taken, NULL, same ? "behavior" : NULL, error);
 }
 
-wits_status wits_character_get(const wits_world *world, wits_actor actor, wits_character_def *def, wits_error *error)
+wits_status wits_character_get(const wits_world *world, wits_actor actor, wits_character_def *def,
+                               wits_error *error)
 {
     uint32_t slot;
     WT_TRY(character_slot(world, actor, &slot, error));
@@ -52,7 +56,8 @@ wits_status wits_character_get(const wits_world *world, wits_actor actor, wits_c
     return wt_sized_give(def, &own, sizeof own, error);
 }
 
-wits_status wits_character_set_aim(wits_world *world, wits_actor actor, const wits_aim_def *def, wits_error *error)
+wits_status wits_character_set_aim(wits_world *world, wits_actor actor, const wits_aim_def *def,
+                                   wits_error *error)
 {
     uint32_t slot;
     wits_aim_def taken;
@@ -61,11 +66,13 @@ wits_status wits_character_set_aim(wits_world *world, wits_actor actor, const wi
     return configure_by_def(world, slot, &wt_aim_table, &taken, "aim", NULL, error);
 }
 
-wits_status wits_character_get_aim(const wits_world *world, wits_actor actor, wits_aim_def *def, wits_error *error)
+wits_status wits_character_get_aim(const wits_world *world, wits_actor actor, wits_aim_def *def,
+                                   wits_error *error)
 {
     uint32_t slot;
     WT_TRY(character_slot(world, actor, &slot, error));
-    return wt_sized_give(def, &wt_character_traits(world->characters, slot)->aim, sizeof(wits_aim_def), error);
+    return wt_sized_give(def, &wt_character_traits(world->characters, slot)->aim, sizeof(wits_aim_def),
+                         error);
 }
 
 const char *wits_character_state(const wits_world *world, wits_actor actor)
@@ -91,8 +98,8 @@ wits_status wits_character_get_view(const wits_world *world, wits_actor actor, w
     return wt_sized_give(view, &own, sizeof own, error);
 }
 
-wits_status wits_character_get_value(const wits_world *world, wits_actor actor, const char *name, float *value,
-                                     wits_error *error)
+wits_status wits_character_get_value(const wits_world *world, wits_actor actor, const char *name,
+                                     float *value, wits_error *error)
 {
     uint32_t slot;
     WT_TRY(character_slot(world, actor, &slot, error));
@@ -115,16 +122,16 @@ wits_status wits_character_lesson(const wits_world *world, wits_actor actor, con
     return wt_mind_lesson(&world->characters->minds, slot, tactic, opponent, lesson, error);
 }
 
-wits_status wits_character_report(wits_world *world, wits_actor actor, const char *action, wits_outcome outcome,
-                                  wits_error *error)
+wits_status wits_character_report(wits_world *world, wits_actor actor, const char *action,
+                                  wits_outcome outcome, wits_error *error)
 {
     uint32_t slot;
     WT_TRY(character_slot(world, actor, &slot, error));
     return wt_mind_report(&world->characters->minds, slot, action, outcome, error);
 }
 
-wits_status wits_character_set_route(wits_world *world, wits_actor actor, const wits_vec3 *points, uint32_t count,
-                                     wits_error *error)
+wits_status wits_character_set_route(wits_world *world, wits_actor actor, const wits_vec3 *points,
+                                     uint32_t count, wits_error *error)
 {
     uint32_t slot, share;
     WT_TRY(character_slot(world, actor, &slot, error));
@@ -153,12 +160,13 @@ wits_status wits_character_set_post(wits_world *world, wits_actor actor, wits_ve
     return WITS_OK;
 }
 
-wits_status wits_character_patrol(wits_world *world, wits_actor actor, wits_patrol_command command, wits_error *error)
+wits_status wits_character_patrol(wits_world *world, wits_actor actor, wits_patrol_command command,
+                                  wits_error *error)
 {
     uint32_t slot;
     WT_TRY(character_slot(world, actor, &slot, error));
-    WT_REQUIRE(error, command >= WITS_PATROL_PAUSE && command <= WITS_PATROL_RESET, "command is %d, which is none",
-               (int)command);
+    WT_REQUIRE(error, command >= WITS_PATROL_PAUSE && command <= WITS_PATROL_RESET,
+               "command is %d, which is none", (int)command);
     wt_character_patrol(world->characters, slot, command);
     return WITS_OK;
 }
@@ -173,9 +181,11 @@ wits_status wits_world_fire(wits_world *world, wits_projectile projectile, wits_
 {
     WT_TRY(wt_check_point(projectile.at, "at", error));
     WT_TRY(wt_check_point(projectile.velocity, "velocity", error));
-    WT_REQUIRE(error, projectile.damage >= 0 && projectile.damage <= 1e9f && projectile.range > 0 && projectile.range <= 1e9f,
-               "damage is %g and range %g; the one must be from 0, and the other over 0, up to 1e9", projectile.damage,
-               projectile.range);
+    WT_REQUIRE(error,
+               projectile.damage >= 0 && projectile.damage <= 1e9f && projectile.range > 0 &&
+                   projectile.range <= 1e9f,
+               "damage is %g and range %g; the one must be from 0, and the other over 0, up to 1e9",
+               projectile.damage, projectile.range);
     WT_TRY(open_cast(world, error));
     if (!wt_cast_fire(world->characters, projectile))
         return wt_out_of_memory(error);
@@ -191,11 +201,12 @@ const wits_projectile *wits_world_projectiles(const wits_world *world, uint32_t 
     return cast ? cast->projectiles.items : NULL;
 }
 
-wits_status wits_world_bind_condition(wits_world *world, const char *name, wits_condition *callback, void *context,
-                                      wits_error *error)
+wits_status wits_world_bind_condition(wits_world *world, const char *name, wits_condition *callback,
+                                      void *context, wits_error *error)
 {
     WT_TRY(open_cast(world, error));
-    return wt_minds_bind(&world->characters->minds, name, (wt_hook){.condition = callback, .context = context}, error);
+    return wt_minds_bind(&world->characters->minds, name,
+                         (wt_hook){.condition = callback, .context = context}, error);
 }
 
 wits_status wits_world_bind_action(wits_world *world, const char *name, wits_action *callback, void *context,

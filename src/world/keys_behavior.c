@@ -6,7 +6,9 @@ typedef WT_ARRAY(float) character_floats;
 const wt_key_def wt_character_keys[] = {
     {.name = "character", .form = WT_KEY_FIELDS, .help = "What it runs.", .table = &wt_character_table},
     {.name = "tuning", .form = WT_KEY_ANY, .help = "Numbers of its behaviour, such as {chase_speed: 6}."},
-    {.name = "route", .form = WT_KEY_ANY, .help = "The points that it patrols, or the name of one of the `routes`."},
+    {.name = "route",
+     .form = WT_KEY_ANY,
+     .help = "The points that it patrols, or the name of one of the `routes`."},
     {.name = "aim", .form = WT_KEY_DEF, .help = "How it aims.", .table = &wt_aim_table},
     {0},
 };
@@ -19,8 +21,8 @@ const wt_key_def wt_behavior_scene_keys[] = {
     {0},
 };
 
-static wits_status read_route_points(wt_env *env, const wits_data *data, wits_node list, character_floats *values,
-                                     wits_error *error)
+static wits_status read_route_points(wt_env *env, const wits_data *data, wits_node list,
+                                     character_floats *values, wits_error *error)
 {
     WT_TRY(wt_expect_kind(data, list, WITS_NODE_LIST, error));
     values->count = 0;
@@ -34,8 +36,8 @@ static wits_status read_route_points(wt_env *env, const wits_data *data, wits_no
     return WITS_OK;
 }
 
-static wits_status read_named_route(wt_cast *cast, const wits_data *data, wits_node list, character_floats *values,
-                                    wits_error *error)
+static wits_status read_named_route(wt_cast *cast, const wits_data *data, wits_node list,
+                                    character_floats *values, wits_error *error)
 {
     wt_env *env = cast->stage.env;
     uint32_t index, share;
@@ -59,8 +61,10 @@ wits_status wt_read_routes(wits_world *world, const wits_data *scene, wits_error
     WT_TRY(wt_world_need_cast(world, error));
     character_floats values = {0};
     wits_status status = WITS_OK;
-    for (wits_node list = wits_data_first(scene, routes); list && status == WITS_OK; list = wits_data_next(scene, list))
-        status = wt_at_node(scene, list, read_named_route(world->characters, scene, list, &values, error), error);
+    for (wits_node list = wits_data_first(scene, routes); list && status == WITS_OK;
+         list = wits_data_next(scene, list))
+        status =
+            wt_at_node(scene, list, read_named_route(world->characters, scene, list, &values, error), error);
     wt_array_free(&world->env, &values);
     return status;
 }
@@ -74,15 +78,16 @@ static wits_status read_character_route(wt_cast *cast, uint32_t slot, const wits
         // A scene's profiles are checked before its routes are read.
         if (slot == WT_NONE && cast->stage.actors->created == 0)
             return WITS_OK;
-        WT_TRY(wt_at_node(data, node,
-                          wt_names_resolve(&cast->route_names, wits_data_text(data, node), "route", &share, error),
-                          error));
+        WT_TRY(wt_at_node(
+            data, node,
+            wt_names_resolve(&cast->route_names, wits_data_text(data, node), "route", &share, error), error));
         share = cast->named_routes.items[share];
         if (share && slot != WT_NONE)
             cast->routes.list.items[share - 1].holders++;
     } else {
         WT_TRY(read_route_points(cast->stage.env, data, node, values, error));
-        if (slot != WT_NONE && !wt_share_hold(cast->stage.env, &cast->routes, values->items, values->count, &share))
+        if (slot != WT_NONE &&
+            !wt_share_hold(cast->stage.env, &cast->routes, values->items, values->count, &share))
             return wt_out_of_memory(error);
     }
     if (node && slot != WT_NONE)
@@ -90,21 +95,23 @@ static wits_status read_character_route(wt_cast *cast, uint32_t slot, const wits
     return WITS_OK;
 }
 
-static wits_status read_running_character(wits_world *world, uint32_t slot, const wits_data *data, wits_node map,
-                                          wt_traits *traits, character_floats *values, wits_error *error)
+static wits_status read_running_character(wits_world *world, uint32_t slot, const wits_data *data,
+                                          wits_node map, wt_traits *traits, character_floats *values,
+                                          wits_error *error)
 {
     WT_TRY(wt_world_need_cast(world, error));
     wt_cast *cast = world->characters;
     const wt_library *library = slot == WT_NONE ? wt_cast_library(cast) : cast->minds.library;
     uint32_t index;
-    WT_TRY(wt_at_node(data, wits_data_find(data, map, "behavior"),
-                      wt_names_resolve(&library->names, traits->character.behavior, "behaviour", &index, error), error));
+    WT_TRY(wt_at_node(
+        data, wits_data_find(data, map, "behavior"),
+        wt_names_resolve(&library->names, traits->character.behavior, "behaviour", &index, error), error));
     const wt_program *program = &library->programs.items[index];
     wits_node tuning = wits_data_find(data, map, "tuning");
     if (!wt_array_reserve(&world->env, values, program->tuning.count))
         return wt_out_of_memory(error);
-    WT_TRY(wt_program_tune(program, data, wits_data_kind(data, tuning) == WITS_NODE_BOOL ? 0 : tuning, values->items,
-                           error));
+    WT_TRY(wt_program_tune(program, data, wits_data_kind(data, tuning) == WITS_NODE_BOOL ? 0 : tuning,
+                           values->items, error));
     memset(traits->character.behavior, 0, WITS_NAME_SIZE);
     if (slot != WT_NONE)
         WT_TRY(wt_character_assign(cast, slot, index, traits, values->items, error));
@@ -130,7 +137,8 @@ wits_status wt_read_character(wits_world *world, uint32_t slot, const wits_data 
         WT_TRY(wt_minds_require_rest(&world->characters->minds, "take a behaviour away", error));
         wt_character_remove(world->characters, slot, "its behaviour was taken away");
     } else if (route && !wits_data_find(data, map, "behavior")) {
-        return wt_fail_at(data, route, error, "a route needs a behaviour to walk it, such as `behavior: patrol`");
+        return wt_fail_at(data, route, error,
+                          "a route needs a behaviour to walk it, such as `behavior: patrol`");
     }
     return WITS_OK;
 }
@@ -199,7 +207,8 @@ static wits_status command_blackboard(wits_world *world, const wt_command_call *
         if (!call->trial)
             WT_TRY(wits_character_set_value(world, actor, name, value, error));
         else if (commanded_program(world, call))
-            WT_TRY(wt_at_node(data, entry, wits_character_get_value(world, actor, name, &value, error), error));
+            WT_TRY(
+                wt_at_node(data, entry, wits_character_get_value(world, actor, name, &value, error), error));
     }
     return WITS_OK;
 }
@@ -207,8 +216,8 @@ static wits_status command_blackboard(wits_world *world, const wt_command_call *
 static wits_status command_report(wits_world *world, const wt_command_call *call, wits_error *error)
 {
     uint32_t failed = 0;
-    WT_TRY(wt_read_choice(call->data, wits_data_find(call->data, call->map, "outcome"), "success|failure", &failed,
-                          error));
+    WT_TRY(wt_read_choice(call->data, wits_data_find(call->data, call->map, "outcome"), "success|failure",
+                          &failed, error));
     return call->trial ? WITS_OK
                        : wits_character_report(world, wt_actor_handle(&world->actors, call->slot),
                                                wits_data_text(call->data, call->value),
@@ -222,7 +231,9 @@ static const wt_key_def report_keys[] = {
 
 const wt_command wt_character_commands[] = {
     {{.name = "patrol", .form = WT_KEY_NAME, .help = "pause, resume, stop or reset."}, true, command_patrol},
-    {{.name = "state", .form = WT_KEY_NAME, .help = "Puts it in a state of its behaviour."}, true, command_state},
+    {{.name = "state", .form = WT_KEY_NAME, .help = "Puts it in a state of its behaviour."},
+     true,
+     command_state},
     {{.name = "blackboard", .form = WT_KEY_ANY, .help = "Sets numbers of its blackboard, or of its team's."},
      true,
      command_blackboard},

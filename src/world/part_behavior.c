@@ -38,7 +38,8 @@ static wits_status check_behavior_settings(const wt_library *library, wits_error
         wits_node settings = wits_data_find(data, library->programs.items[i].source, "settings");
         WT_TRY(wt_check_keys(data, settings, &keys, error));
         WT_EACH_CHILD (key, data, settings) {
-            if (wt_choice_find("name|at|user_data|profile|behavior|tuning", wits_data_key(data, key)) != WT_NONE)
+            if (wt_choice_find("name|at|user_data|profile|behavior|tuning", wits_data_key(data, key)) !=
+                WT_NONE)
                 return wt_fail_at(data, key, error, "\"%s\" cannot stand among a behaviour's settings",
                                   wits_data_key(data, key));
         }
@@ -144,7 +145,8 @@ static void archive_behaviors(wt_archive *archive, wits_world *world)
     wt_minds *minds = &world->characters->minds;
     wt_library_archive(archive, &world->env, minds->host->vocabulary, &minds->library);
     if (wt_loading(archive) && wt_archive_allocated(archive, wt_minds_adopt_library(minds)))
-        wt_archive_check(archive, check_behavior_settings(minds->library, NULL) == WITS_OK, "a behaviour's settings");
+        wt_archive_check(archive, check_behavior_settings(minds->library, NULL) == WITS_OK,
+                         "a behaviour's settings");
 }
 
 static void archive_characters(wt_archive *archive, wits_world *world)
@@ -164,7 +166,8 @@ static void draw_cast(wits_world *world, uint32_t selected, wits_drawing *drawin
 static void check_behaviors(wits_world *world, wt_problems *problems)
 {
     if (world->characters)
-        wt_library_check(world->characters->minds.library, problems->items, problems->capacity, &problems->count);
+        wt_library_check(world->characters->minds.library, problems->items, problems->capacity,
+                         &problems->count);
 }
 
 const wt_part wt_behavior_part = {
