@@ -3,6 +3,7 @@
 #include "failure.h"
 
 #include <wits/agent.h>
+#include <wits/character.h>
 #include <wits/host/file.h>
 #include <wits/host/trace.h>
 
@@ -145,6 +146,9 @@ static void write_event(wits_trace *trace, const wits_world *world, const wits_e
 // A character's state, or else what its agent is doing.
 static const char *actor_state(const wits_world *world, wits_actor actor, const wits_agent_state *agent)
 {
+    const char *state = wits_character_state(world, actor);
+    if (*state)
+        return state;
     if (wits_actor_health(world, actor) <= 0)
         return "dead";
     return wits_activity_name(agent->activity);

@@ -79,7 +79,7 @@ static wits_vec3 lead_target(const wt_tick *tick, float speed)
     return point;
 }
 
-static float track_target(wt_tick *tick, uint32_t id, float speed)
+static float train_on_target(wt_tick *tick, uint32_t id, float speed)
 {
     wt_character *me = wt_me(tick);
     bool in_view = me->flags & WT_CHARACTER_IN_VIEW;
@@ -93,7 +93,7 @@ static wits_outcome act_aim(wt_tick *tick, const wt_act *act)
 {
     if (!can_fight(tick))
         return WITS_FAILURE;
-    track_target(tick, act->id, act->arguments[0].number);
+    train_on_target(tick, act->id, act->arguments[0].number);
     return WITS_RUNNING;
 }
 
@@ -120,7 +120,7 @@ static wits_outcome act_shoot(wt_tick *tick, const wt_act *act)
     wt_character *me = wt_me(tick);
     if (!can_fight(tick))
         return WITS_FAILURE;
-    float speed = act->arguments[SHOOT_SPEED].number, off = track_target(tick, act->id, speed);
+    float speed = act->arguments[SHOOT_SPEED].number, off = train_on_target(tick, act->id, speed);
     float range = act->arguments[SHOOT_RANGE].number * wt_senses_attack_scale(wt_senses_of(tick), tick->slot);
     if (!ready_to_attack(tick) || off > act->arguments[SHOOT_WITHIN].number ||
         !(me->flags & WT_CHARACTER_IN_VIEW) ||
