@@ -14,6 +14,15 @@ bool wt_add_loop(wt_arena *arena, wt_segments *segments, const wt_point *points,
     return true;
 }
 
+wt_point_box wt_polygon_box(const wt_tile *tile, wt_tile_polygon polygon)
+{
+    const wt_tile_corner *corners = tile->corners.items + polygon.first;
+    wt_point_box box = {corners[0].at, corners[0].at};
+    for (uint32_t i = 1; i < polygon.count; i++)
+        box = wt_point_box_with(box, corners[i].at);
+    return box;
+}
+
 void wt_draft_set_plane(wt_draft *draft, uint32_t polygon, wt_surface plane)
 {
     wt_tile_polygon owner = draft->tile.polygons.items[polygon];

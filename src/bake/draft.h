@@ -40,18 +40,23 @@ bool wt_draft_finish(wt_draft *draft, float climb, wt_env *env, wt_tile *tile);
 /// Gives a polygon's surface a plane, and the bounds that follow from it.
 void wt_draft_set_plane(wt_draft *draft, uint32_t polygon, wt_surface plane);
 
+typedef struct wt_point_box {
+    wt_point low, high;
+} wt_point_box;
+
+static inline wt_point_box wt_point_box_with(wt_point_box box, wt_point p)
+{
+    return (wt_point_box){{wt_min_int(box.low.x, p.x), wt_min_int(box.low.z, p.z)},
+                          {wt_max_int(box.high.x, p.x), wt_max_int(box.high.z, p.z)}};
+}
+
+wt_point_box wt_polygon_box(const wt_tile *tile, wt_tile_polygon polygon);
+
 /// The place of the first of the sorted keys that is greater.
 uint32_t wt_first_key_above(const wt_keys *keys, uint64_t key);
 
 bool wt_add_loop(wt_arena *arena, wt_segments *segments, const wt_point *points, uint32_t count, int32_t rise,
                  uint32_t tag);
-
-/// A place in the world on a tile's lattice, no further off than WT_LATTICE_LIMIT / 2.
-static inline int32_t wt_tile_unit(wt_lattice lattice, int32_t tile, double world)
-{
-    return wt_clamp_int(wt_round_int(wt_tile_from_world(lattice, tile, world)), -WT_LATTICE_LIMIT / 2,
-                        WT_LATTICE_LIMIT / 2);
-}
 
 /// The sources that need no sampling: a grid with nothing else near, and a finished navmesh.
 bool wt_draft_grid(wt_draft *draft, const wt_tile_job *job, float radius);

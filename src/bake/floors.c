@@ -168,11 +168,11 @@ static inline bool add_plain_floor(wt_floors *floors, wt_point cell, uint32_t he
 static inline bool can_step_between(const wt_floors *floors, const wt_floor *a, const wt_floor *b)
 {
     float high = wt_max(a->y, b->y), rise = high - wt_min(a->y, b->y);
-    if (wt_min(a->ceiling, b->ceiling) - high < floors->height)
-        return false;
+    if (rise <= floors->step && wt_min(a->ceiling, b->ceiling) - high >= floors->height)
+        return true;
+    // A slope is no step: it needs neither a stride nor room to take one.
     const wt_face *faces = floors->raster->faces.items;
-    return rise <= floors->step ||
-           rise <= wt_max(wt_climb_on(floors, &faces[a->face]), wt_climb_on(floors, &faces[b->face]));
+    return rise <= wt_max(wt_face_rise(&faces[a->face]), wt_face_rise(&faces[b->face])) + floors->level;
 }
 
 // Links a node to one of the cell that lies `way` from it.

@@ -56,7 +56,8 @@ static int32_t grid_line(const grid_painter *g, bool along, int32_t index)
 {
     bool x = along != g->exchanged;
     double world = (x ? g->grid->def.at.x : g->grid->def.at.z) + (double)index * g->grid->spacing;
-    return wt_tile_unit(g->draft->lattice, x ? g->job->key.x : g->job->key.z, world);
+    double units = wt_tile_from_world(g->draft->lattice, x ? g->job->key.x : g->job->key.z, world);
+    return wt_clamp_int(wt_round_int(units), -WT_LATTICE_LIMIT / 2, WT_LATTICE_LIMIT / 2);
 }
 
 static int32_t grid_line_in_tile(const grid_painter *g, bool along, int32_t index)

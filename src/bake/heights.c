@@ -7,7 +7,8 @@
 
 // How far a surface may be from the ground, in cells' sides.
 #define PLANE_TOLERANCE 0.08f
-#define PATCH_TOLERANCE 0.25f
+#define PATCH_TOLERANCE 0.3f
+#define FRINGE_TOLERANCE 1.25f
 
 // A patch while the tree grows. It starts with its parent's heights.
 typedef struct rough_patch {
@@ -22,8 +23,8 @@ typedef struct height_fitter {
     WT_ARRAY(rough_patch) patches;
     const wt_tile_corner *outline; // of the polygon in hand
     uint32_t corner_count;
-    wt_point low, high; // its bounds
-    float least, most;  // its heights
+    wt_point_box box;
+    float least, most; // its heights
 } height_fitter;
 
 static float units_to_cells(const height_fitter *f, float units)
@@ -104,8 +105,8 @@ static bool polygon_follows_node(const height_fitter *f, uint32_t node)
             return false;
     }
     float rise = raster->faces.items[sheet->floors->nodes.items[node].face].slope_x;
-    int32_t end = first_cell_from(units_to_cells(f, (float)f->high.z));
-    for (int32_t z = first_cell_from(units_to_cells(f, (float)f->low.z)); z < end; z++) {
+    int32_t end = first_cell_from(units_to_cells(f, (float)f->box.high.z));
+    for (int32_t z = first_cell_from(units_to_cells(f, (float)f->box.low.z)); z < end; z++) {
         float middle = (float)z + 0.5f, left = FLT_MAX, right = -FLT_MAX;
         wt_vec2 a = point_in_cells(f, f->outline[f->corner_count - 1].at), b;
         for (uint32_t i = 0; i < f->corner_count; i++, a = b) {
@@ -150,42 +151,52 @@ static float rough_height(const rough_patch *patch, float u, float v)
                   wt_mix(patch->corners[2], patch->corners[3], u), v);
 }
 
-// Sets a patch's corners, and returns whether that is close enough.
-static bool fit_rough_patch(const height_fitter *f, rough_patch *patch, wt_point origin, int32_t units)
+// Whether the ground strays from a patch, over its cells and those within `beyond` of it.
+static bool rough_patch_strays(const wt_floor_sheet *sheet, const rough_patch *patch, wt_vec2 from,
+                               float side, float beyond, float tolerance)
 {
-    const wt_floor_sheet *sheet = f->sheet;
-    wt_vec2 from = point_in_cells(f, origin),
-            to = point_in_cells(f, (wt_point){origin.x + units, origin.z + units});
-    wt_point low = {(int32_t)from.x, (int32_t)from.z}, high = {(int32_t)to.x, (int32_t)to.z};
-    for (uint32_t i = 0; i < 4; i++) {
-        wt_vec2 at = {i % 2 ? to.x : from.x, i / 2 ? to.z : from.z};
-        uint32_t node = nearest_sheet_node(sheet, at, low, high);
-        node = node ? node
-                    : nearest_sheet_node(sheet, at, (wt_point){low.x - 2, low.z - 2},
-                                         (wt_point){high.x + 2, high.z + 2});
-        if (node)
-            patch->corners[i] = height_from_node(sheet, node, at);
-    }
-    float side = to.x - from.x;
-    if (side <= 2)
-        return true;
-    int32_t begin = wt_max_int(first_cell_from(from.x), sheet->low.x),
-            end = wt_min_int(first_cell_from(to.x), sheet->high.x + 1);
-    int32_t last = wt_min_int(first_cell_from(to.z) - 1, sheet->high.z);
-    for (int32_t z = wt_max_int(first_cell_from(from.z), sheet->low.z); begin < end && z <= last; z++) {
+    int32_t begin = wt_max_int(first_cell_from(from.x - beyond), sheet->low.x);
+    int32_t end = wt_min_int(first_cell_from(from.x + side + beyond), sheet->high.x + 1);
+    int32_t last = wt_min_int(first_cell_from(from.z + side + beyond) - 1, sheet->high.z);
+    for (int32_t z = wt_max_int(first_cell_from(from.z - beyond), sheet->low.z); begin < end && z <= last;
+         z++) {
         float v = ((float)z + 0.5f - from.z) / side, left = rough_height(patch, 0, v),
               rise = (rough_height(patch, 1, v) - left) / side;
         if (sheet_row_strays(sheet, z, begin, end, left + rise * ((float)begin + 0.5f - from.x), rise,
-                             PATCH_TOLERANCE))
-            return false;
+                             tolerance))
+            return true;
     }
-    return true;
+    return false;
+}
+
+// Sets a patch's corners, and returns whether that is close enough. Polygons reach a little past their cells,
+// so the cells just outside it must roughly fit too.
+static bool fit_rough_patch(const height_fitter *f, rough_patch *patch, wt_point origin, int32_t units)
+{
+    const wt_floor_sheet *sheet = f->sheet;
+    float side = (float)units * f->per_unit, step = sheet->floors->step;
+    wt_vec2 from = point_in_cells(f, origin),
+            to = point_in_cells(f, (wt_point){origin.x + units, origin.z + units});
+    wt_point low = {(int32_t)from.x - 2, (int32_t)from.z - 2}, high = {(int32_t)to.x + 2, (int32_t)to.z + 2};
+    // The smallest patch cannot follow a cliff, so it keeps to the side that its middle is on.
+    uint32_t anchor = side <= 2 ? nearest_sheet_node(sheet, wt_mix2(from, to, 0.5f), low, high) : 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        wt_vec2 at = {i % 2 ? to.x : from.x, i / 2 ? to.z : from.z};
+        uint32_t node = nearest_sheet_node(sheet, at, low, high);
+        if (node)
+            patch->corners[i] = height_from_node(sheet, node, at);
+        if (anchor && wt_square(patch->corners[i] - height_from_node(sheet, anchor, at)) >
+                          wt_square(step + (float)sheet->floors->raster->cell / 2))
+            patch->corners[i] = height_from_node(sheet, anchor, at);
+    }
+    return side <= 2 || (!rough_patch_strays(sheet, patch, from, side, 0, PATCH_TOLERANCE) &&
+                         !rough_patch_strays(sheet, patch, from, side, 1.5f, FRINGE_TOLERANCE));
 }
 
 static bool polygon_meets_square(const height_fitter *f, wt_point origin, int32_t units)
 {
-    if (origin.x > f->high.x || origin.z > f->high.z || origin.x + units < f->low.x ||
-        origin.z + units < f->low.z)
+    if (origin.x > f->box.high.x || origin.z > f->box.high.z || origin.x + units < f->box.low.x ||
+        origin.z + units < f->box.low.z)
         return false;
     for (uint32_t i = 0, before = f->corner_count - 1; i < f->corner_count; before = i++) {
         wt_point a = f->outline[before].at, b = f->outline[i].at;
@@ -229,8 +240,8 @@ static bool fit_polygon_patches(height_fitter *f, uint32_t index, wt_point origi
                 return false;
             continue;
         }
-        int32_t x = wt_clamp_int(i % 2 ? f->high.x - origin.x : f->low.x - origin.x, 0, units);
-        int32_t z = wt_clamp_int(i / 2 ? f->high.z - origin.z : f->low.z - origin.z, 0, units);
+        int32_t x = wt_clamp_int(i % 2 ? f->box.high.x - origin.x : f->box.low.x - origin.x, 0, units);
+        int32_t z = wt_clamp_int(i / 2 ? f->box.high.z - origin.z : f->box.low.z - origin.z, 0, units);
         float y = rough_height(&patch, (float)x / (float)units, (float)z / (float)units);
         f->least = wt_min(f->least, y);
         f->most = wt_max(f->most, y);
@@ -267,13 +278,7 @@ static void take_polygon_to_fit(height_fitter *f, wt_tile_polygon polygon)
 {
     f->outline = f->sheet->draft->tile.corners.items + polygon.first;
     f->corner_count = polygon.count;
-    f->low = f->high = f->outline[0].at;
-    for (uint32_t i = 1; i < polygon.count; i++) {
-        f->low =
-            (wt_point){wt_min_int(f->low.x, f->outline[i].at.x), wt_min_int(f->low.z, f->outline[i].at.z)};
-        f->high =
-            (wt_point){wt_max_int(f->high.x, f->outline[i].at.x), wt_max_int(f->high.z, f->outline[i].at.z)};
-    }
+    f->box = wt_polygon_box(&f->sheet->draft->tile, polygon);
     f->least = FLT_MAX;
     f->most = -FLT_MAX;
 }

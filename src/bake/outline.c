@@ -7,6 +7,8 @@
 #define OUTLINE_NARROW_LOSS 0.15f // the same, where the ground is only a cell or two wide
 #define OUTLINE_GAIN 0.06f        // towards the wall
 
+#define OUTLINE_FENCE 2.5f // cells round the end of an open side within which walls keep to their side of it
+
 // A side of a node.
 typedef struct outline_side {
     uint32_t node, way;
@@ -17,15 +19,15 @@ typedef struct outline_mark {
     wt_vec2 normal; // away from the wall; zero if that is not known
     float loss;
     uint32_t tag;
-    bool pinned;
+    bool pinned;  // it ends an open side
+    uint32_t way; // which that faces
 } outline_mark;
 
 typedef struct outliner {
     wt_floor_sheet *sheet;
     const wt_floors *floors;
     const wt_floor *nodes;
-    outline_mark first, last;
-    bool failed;
+    WT_ARRAY(outline_mark) marks; // of the loop in hand
 } outliner;
 
 // Ground goes on across it: in this sheet, in another, or in the next tile.
@@ -74,12 +76,17 @@ static outline_mark mark_on_wall(const outliner *o, outline_side side)
     offset = wt_along2(offset, normal, wt_clamp(radius - wt_length2(away), -1.5f, 0.5f));
     uint32_t behind = node->links[side.way ^ 2];
     bool wide = wt_is_ground(o->floors, behind) && side_is_open(o, behind, side.way ^ 2);
-    return (outline_mark){wt_add2(wt_node_center(node), offset), normal,
-                          wide ? OUTLINE_LOSS : OUTLINE_NARROW_LOSS, WT_TAG_WALL, false};
+    return (outline_mark){wt_add2(wt_node_center(node), offset),
+                          normal,
+                          wide ? OUTLINE_LOSS : OUTLINE_NARROW_LOSS,
+                          WT_TAG_WALL,
+                          false,
+                          0};
 }
 
 // Where an open side ends, going along `way`. The sheet across it works out the same point.
-static outline_mark mark_at_open_end(const outliner *o, outline_side side, uint32_t way, uint32_t tag)
+static outline_mark mark_at_open_end(const outliner *o, outline_side side, uint32_t way, uint32_t tag,
+                                     float most)
 {
     const wt_floor *node = &o->nodes[side.node];
     wt_vec2 middle = wt_scale2(wt_way_vector(side.way), 0.5f), ahead = wt_way_vector(way), normal = {0, 0};
@@ -100,69 +107,96 @@ static outline_mark mark_at_open_end(const outliner *o, outline_side side, uint3
         room = 0.5f;
         normal = wt_v2(0, 0);
     }
-    wt_vec2 at = wt_along2(wt_add2(wt_node_center(node), middle), ahead, wt_max(room, 0.05f));
-    return (outline_mark){at, normal, OUTLINE_LOSS, tag, true};
+    wt_vec2 at = wt_along2(wt_add2(wt_node_center(node), middle), ahead, wt_clamp(room, 0.05f, most));
+    return (outline_mark){at, normal, OUTLINE_LOSS, tag, true, side.way};
 }
 
-static void set_down_mark(outliner *o, outline_mark mark)
+// Between the last mark and one on a wall that meets its own at an angle lies a corner that the cells missed.
+static bool add_missed_corner(outliner *o, outline_mark to)
 {
-    // Only open sides may lie on a seam.
-    wt_trace *trace = &o->sheet->trace;
-    float margin = (float)o->floors->raster->margin;
-    float low = mark.pinned ? margin : trace->low,
-          high = mark.pinned ? (float)o->floors->raster->side - margin : trace->high;
-    wt_trace_point point = {.at = {wt_clamp(mark.at.x, low, high), wt_clamp(mark.at.z, low, high)},
-                            .left = mark.loss,
-                            .right = wt_min(OUTLINE_GAIN, o->floors->radius * 0.4f),
-                            .tag = mark.tag,
-                            .pinned = mark.pinned};
-    o->failed |= !wt_trace_add(o->floors->arena, trace, point);
-}
-
-// Between marks on two walls that meet at an angle lies the corner that the cells missed.
-static void set_down_corner(outliner *o, outline_mark from, outline_mark to)
-{
+    outline_mark from = o->marks.items[o->marks.count - 1];
     float turn = wt_cross2(from.normal, to.normal);
     if (from.tag != WT_TAG_WALL || wt_square(turn) < 0.04f || wt_dot2(from.normal, to.normal) > 0.9f)
-        return;
+        return true;
     wt_vec2 gap = wt_sub2(to.at, from.at);
     float onward = -wt_dot2(gap, to.normal) / turn, back = wt_dot2(gap, from.normal) / turn;
-    if (wt_min(onward, back) > 0.002f && wt_max(onward, back) < 2.5f)
-        set_down_mark(o, (outline_mark){wt_along2(from.at, wt_left2(from.normal), -onward),
-                                        {0, 0},
-                                        wt_min(from.loss, to.loss),
-                                        WT_TAG_WALL,
-                                        false});
+    if (wt_min(onward, back) < 0.002f || wt_max(onward, back) > 2.5f)
+        return true;
+    outline_mark corner = {.at = wt_along2(from.at, wt_left2(from.normal), -onward),
+                           .loss = wt_min(from.loss, to.loss),
+                           .tag = WT_TAG_WALL};
+    return wt_arena_push(o->floors->arena, &o->marks, corner);
 }
 
-static void add_outline_mark(outliner *o, outline_mark mark)
+static bool add_outline_mark(outliner *o, outline_mark mark)
 {
-    if (o->sheet->trace.points.count == 0)
-        o->first = mark;
-    else
-        set_down_corner(o, o->last, mark);
-    set_down_mark(o, mark);
-    o->last = mark;
+    return (o->marks.count == 0 || add_missed_corner(o, mark)) &&
+           wt_arena_push(o->floors->arena, &o->marks, mark);
+}
+
+// Keeps the wall that leaves the end of an open side from straying onto the ground across it.
+static void fence_open_end(outliner *o, uint32_t index)
+{
+    outline_mark *marks = o->marks.items, end = marks[index];
+    uint32_t count = o->marks.count, step = end.tag == WT_TAG_WALL ? 1 : count - 1;
+    wt_vec2 across = wt_way_vector(end.way);
+    for (uint32_t i = (index + step) % count; !marks[i].pinned; i = (i + step) % count) {
+        wt_vec2 offset = wt_sub2(marks[i].at, end.at);
+        if (wt_dot2(offset, offset) > wt_square(OUTLINE_FENCE))
+            break;
+        marks[i].at = wt_along2(marks[i].at, across,
+                                -wt_max(wt_dot2(offset, across) + (float)(1 / o->sheet->units), 0));
+    }
+}
+
+static bool set_down_marks(outliner *o)
+{
+    wt_trace *trace = &o->sheet->trace;
+    float margin = (float)o->floors->raster->margin, gain = wt_min(OUTLINE_GAIN, o->floors->radius * 0.4f);
+    for (uint32_t i = 0; i < o->marks.count; i++)
+        if (o->marks.items[i].pinned)
+            fence_open_end(o, i);
+    for (uint32_t i = 0; i < o->marks.count; i++) {
+        // Only open sides may lie on a seam.
+        outline_mark mark = o->marks.items[i];
+        float low = mark.pinned ? margin : trace->low,
+              high = mark.pinned ? (float)o->floors->raster->side - margin : trace->high;
+        wt_trace_point point = {.at = {wt_clamp(mark.at.x, low, high), wt_clamp(mark.at.z, low, high)},
+                                .left = mark.loss,
+                                .right = gain,
+                                .tag = mark.tag,
+                                .pinned = mark.pinned};
+        if (!wt_trace_add(o->floors->arena, trace, point))
+            return false;
+    }
+    return wt_sheet_add_trace(o->sheet, WT_OUTLINE_RISE, true);
+}
+
+// Marks a side, and the corner between it and the next.
+static bool mark_outline_side(outliner *o, outline_side side, outline_side next)
+{
+    bool open = side_is_open(o, side.node, side.way), next_open = side_is_open(o, next.node, next.way);
+    if (open && next_open && next.way == side.way)
+        return true;
+    float most = open && next_open ? 0.5f : FLT_MAX; // neither of two open sides may pass the other
+    return add_outline_mark(o, open ? mark_at_open_end(o, side, (side.way + 1) % 4, WT_TAG_WALL, most)
+                                    : mark_on_wall(o, side)) &&
+           (!next_open ||
+            add_outline_mark(o, mark_at_open_end(o, next, (next.way + 3) % 4, WT_TAG_OPEN, most)));
 }
 
 static bool trace_outline_loop(outliner *o, outline_side start)
 {
+    o->marks.count = 0;
     outline_side side = start;
     do {
         outline_side next = next_outline_side(o, side);
         o->sheet->traced[side.node] |= (uint8_t)(1u << side.way);
-        bool open = side_is_open(o, side.node, side.way), next_open = side_is_open(o, next.node, next.way);
-        bool straight_on = open && next_open && next.way == side.way;
-        if (!open)
-            add_outline_mark(o, mark_on_wall(o, side));
-        else if (!straight_on)
-            add_outline_mark(o, mark_at_open_end(o, side, (side.way + 1) % 4, WT_TAG_WALL));
-        if (next_open && !straight_on)
-            add_outline_mark(o, mark_at_open_end(o, next, (next.way + 3) % 4, WT_TAG_OPEN));
+        if (!mark_outline_side(o, side, next))
+            return false;
         side = next;
     } while (side.node != start.node || side.way != start.way);
-    set_down_corner(o, o->last, o->first);
-    return !o->failed && wt_sheet_add_trace(o->sheet, WT_OUTLINE_RISE, true);
+    return add_missed_corner(o, o->marks.items[0]) && set_down_marks(o);
 }
 
 bool wt_sheet_outline(wt_floor_sheet *sheet)

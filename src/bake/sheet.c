@@ -3,7 +3,7 @@
 
 enum {
     CLIFF_CELLS =
-        3, // heights are kept by the sheet, so its floors may come no nearer than this across a cliff
+        4, // heights are kept by the sheet, so its floors may come no nearer than this across a cliff
 };
 
 static inline bool in_tile_proper(const wt_raster *raster, const wt_floor *node)
@@ -27,15 +27,18 @@ static uint32_t follow_links(const wt_floor *nodes, uint32_t node, int32_t count
     return node;
 }
 
-static bool faces_cliff_of_sheet(const wt_floor_sheet *sheet, uint32_t index)
+// Whether the sheet has another storey in the columns of cells from `first` to `last` along x from a node.
+static bool faces_cliff_of_sheet(const wt_floor_sheet *sheet, uint32_t index, int32_t first, int32_t last)
 {
     const wt_floors *floors = sheet->floors;
     const wt_floor *nodes = floors->nodes.items, *node = &nodes[index];
-    for (int32_t dz = -CLIFF_CELLS; dz <= CLIFF_CELLS; dz++) {
-        for (int32_t dx = -CLIFF_CELLS; dx <= CLIFF_CELLS; dx++) {
+    for (int32_t dx = first; dx <= last; dx++) {
+        for (int32_t dz = -CLIFF_CELLS; dz <= CLIFF_CELLS; dz++) {
             uint32_t other = sheet->nodes[(node->z + dz) * floors->raster->side + node->x + dx];
-            if (other && wt_square(nodes[other].y - node->y) > wt_square(floors->step) &&
-                follow_links(nodes, follow_links(nodes, index, dx, WT_EAST), dz, WT_NORTH) != other &&
+            if (!other ||
+                (wt_square(nodes[other].y - node->y) <= wt_square(floors->step) && dx * dx + dz * dz > 1))
+                continue;
+            if (follow_links(nodes, follow_links(nodes, index, dx, WT_EAST), dz, WT_NORTH) != other &&
                 follow_links(nodes, follow_links(nodes, index, dz, WT_NORTH), dx, WT_EAST) != other)
                 return true;
         }
@@ -47,12 +50,15 @@ static bool faces_cliff_of_sheet(const wt_floor_sheet *sheet, uint32_t index)
 static uint32_t list_run(wt_floor_sheet *sheet, uint32_t first)
 {
     const wt_floors *floors = sheet->floors;
-    bool slim = floors->radius < CLIFF_CELLS - 0.5f; // a wider agent is kept from cliffs by its radius
+    bool slim = 2 * floors->radius < CLIFF_CELLS + 1; // a wider agent is kept from cliffs by its radius
     uint32_t *run = sheet->members.items + sheet->members.count, length = 0;
-    const uint32_t *taken = sheet->nodes + wt_node_cell(floors, &floors->nodes.items[first]);
-    for (uint32_t node = first; node; node = run_neighbor(floors, node, WT_EAST)) {
-        if (taken[length] ||
-            (slim && floors->nodes.items[node].wall != WT_NONE && faces_cliff_of_sheet(sheet, node)))
+    uint32_t cell = wt_node_cell(floors, &floors->nodes.items[first]);
+    for (uint32_t node = first, next; node; node = next, cell++) {
+        next = run_neighbor(floors, node, WT_EAST);
+        bool storeys = floors->starts[cell + 1] - floors->starts[cell] > 1;
+        if (sheet->nodes[cell] ||
+            ((storeys || slim) &&
+             faces_cliff_of_sheet(sheet, node, length ? 0 : -CLIFF_CELLS, next ? 0 : CLIFF_CELLS)))
             return 0;
         run[length++] = node;
     }
@@ -156,16 +162,30 @@ static int32_t area_of_value(const wt_floor_sheet *sheet, int32_t value, uint32_
                                                                        : (int32_t)wt_lowest_bit(sheet->areas);
 }
 
-static bool draft_one_sheet(wt_floor_sheet *sheet)
+static bool draft_sheet_polygons(wt_floor_sheet *sheet, uint32_t plain)
 {
-    uint32_t plain, first = sheet->draft->tile.polygons.count;
+    uint32_t first = sheet->draft->tile.polygons.count;
     wt_convex_mesh mesh;
-    if (!wt_sheet_outline(sheet) || !wt_sheet_borders(sheet, &plain) ||
-        !wt_triangulate(sheet->floors->arena, sheet->segments.items, sheet->segments.count, &mesh))
+    if (!wt_triangulate(sheet->floors->arena, sheet->segments.items, sheet->segments.count, &mesh))
         return false;
     for (uint32_t i = 0; i < mesh.polygon_count; i++)
         mesh.polygons[i].value = area_of_value(sheet, mesh.polygons[i].value, plain);
     return wt_draft_add_sheet(sheet->draft, &mesh, (wt_surface){0}) && wt_sheet_heights(sheet, first);
+}
+
+static bool draft_one_sheet(wt_floor_sheet *sheet)
+{
+    const wt_draft before = *sheet->draft;
+    uint32_t plain;
+    if (!wt_sheet_outline(sheet) || !wt_sheet_borders(sheet, &plain) || !draft_sheet_polygons(sheet, plain))
+        return false;
+    uint32_t uncut = sheet->segments.count;
+    if (!wt_sheet_cut_overlaps(sheet, before.tile.polygons.count))
+        return false;
+    if (sheet->segments.count == uncut)
+        return true;
+    *sheet->draft = before;
+    return draft_sheet_polygons(sheet, plain);
 }
 
 static void clear_sheet_cells(wt_floor_sheet *sheet, wt_point low, wt_point high)

@@ -36,3 +36,6 @@ bool wt_sheet_add_trace(wt_floor_sheet *sheet, int32_t rise, bool closed);
 
 /// Gives their surfaces to the draft's polygons from `first` on.
 bool wt_sheet_heights(wt_floor_sheet *sheet, uint32_t first);
+
+/// Adds holes to `segments` where the polygons from `first` on lie on earlier ones.
+bool wt_sheet_cut_overlaps(wt_floor_sheet *sheet, uint32_t first);

@@ -5,7 +5,7 @@
 // is nearest to that centre.
 #include "bake/floors.h"
 
-// Cells from a node's centre, and metres up.
+// Cells from a node's centre, and metres above the plane of its floor.
 typedef struct wall_corner {
     double x, z;
     float y;
@@ -33,9 +33,12 @@ static inline void consider_wall_edge(wall_edge *best, wall_corner from, wall_co
 static void face_from_node(const wt_raster *raster, const wt_face *face, const wt_floor *node,
                            wall_corner corners[3])
 {
-    double x = raster->x + node->x + 0.5, z = raster->z + node->z + 0.5;
-    for (uint32_t i = 0; i < 3; i++)
-        corners[i] = (wall_corner){face->x[i] - x, face->z[i] - z, face->y[i]};
+    const wt_face *floor = &raster->faces.items[node->face];
+    for (uint32_t i = 0; i < 3; i++) {
+        double x = face->x[i] - (raster->x + node->x + 0.5), z = face->z[i] - (raster->z + node->z + 0.5);
+        corners[i] =
+            (wall_corner){x, z, face->y[i] - node->y - (float)(floor->slope_x * x + floor->slope_z * z)};
+    }
 }
 
 // Keeps what lies above `y`, or with a `sign` of -1 below it.
@@ -62,7 +65,7 @@ static void consider_obstacle(const wt_floors *floors, const wt_face *face, cons
     wall_corner corners[8], upper[6];
     face_from_node(floors->raster, face, node, corners);
     uint32_t count = clip_at_height(corners, 3, low, 1, upper);
-    count = clip_at_height(upper, count, node->y + floors->height, -1, corners);
+    count = clip_at_height(upper, count, floors->height, -1, corners);
     for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
         double dx = corners[i].x - corners[before].x, dz = corners[i].z - corners[before].z;
         consider_wall_edge(best, corners[before], corners[i], wt_v2(0, 0), dx * dx + dz * dz);
@@ -133,14 +136,16 @@ wt_wall wt_find_wall(const wt_floors *floors, const wt_floor *node, uint32_t way
     wt_point step = wt_way_step(way);
     wall_edge best = {.distance = 4, .rank = -1};
     bool floor_goes_on = false;
+    float rise =
+        2 * wt_face_rise(&raster->faces.items[node->face]); // of the floor, by the next cell's far side
     for (uint32_t i = raster->heads[(node->z + step.z) * raster->side + node->x + step.x]; i;
          i = raster->fragments.items[i].next) {
         const wt_fragment *fragment = &raster->fragments.items[i];
         const wt_face *face = &raster->faces.items[fragment->face];
-        float low = face->role == WT_FACE_FORBIDDEN ? node->y - floors->step : node->y + floors->step;
+        float low = face->role == WT_FACE_FORBIDDEN ? -floors->step : floors->step;
         if (is_same_floor(floors, fragment, node))
             floor_goes_on = true;
-        else if (fragment->high > low && fragment->low < node->y + floors->height)
+        else if (fragment->high > node->y + low - rise && fragment->low < node->y + floors->height + rise)
             consider_obstacle(floors, face, node, low, &best);
     }
     wt_vec2 ahead = wt_way_vector(way), across = wt_left2(ahead);
