@@ -168,6 +168,17 @@ static uint32_t pixel_color(const wits_picture *picture, const pixel *p, float r
     return packed;
 }
 
+// Whether the ground drops away beside a pixel, as it does at the edge of a sheet, which has no wall to draw.
+static bool is_brink(const wh_relief *relief, int x, int row)
+{
+    int width = relief->map->width;
+    if (x == 0 || row == 0 || x + 1 == width || row + 1 == relief->map->height)
+        return false;
+    const pixel *p = &relief->pixels[row * width + x];
+    float lowest = fminf(fminf(p[-1].level_y, p[1].level_y), fminf(p[-width].level_y, p[width].level_y));
+    return p->level_y - lowest > 0.3 + 4 / relief->map->x_scale;
+}
+
 static void color_image(const wh_relief *relief, const float *shadows, cairo_surface_t *image)
 {
     int width = relief->map->width, count = width * relief->map->height;
@@ -186,7 +197,7 @@ static void color_image(const wh_relief *relief, const float *shadows, cairo_sur
         for (int x = 0; x < width; x++) {
             const pixel *p = &relief->pixels[row * width + x];
             float rise = fmaxf(1 - (highest - level_top(p)) / span, 0);
-            out[x] = pixel_color(relief->picture, p, fminf(rise, 1), shadows[row * width + x]);
+            out[x] = pixel_color(relief->picture, p, fminf(rise, 1), shadows[row * width + x] + (is_brink(relief, x, row) ? 1.5f : 0));
         }
     }
     cairo_surface_mark_dirty(image);

@@ -25,6 +25,7 @@ typedef struct wt_ray_span {
 
 typedef struct wt_ray_walk {
     const wt_tree_node *nodes;
+    const wt_triangle_pack *packs; // null unless the leaves are packs
     uint32_t waiting;
     uint32_t children[WT_TREE_STACK];
     float entries[WT_TREE_STACK]; // where the segment enters each; an unordered walk does not keep them
@@ -47,12 +48,27 @@ WT_INLINE wt_ray_span wt_ray_span_of(wits_vec3 from, wits_vec3 to)
     return segment;
 }
 
-WT_INLINE void wt_ray_walk_begin(wt_ray_walk *walk, const wt_box_tree *tree)
+WT_INLINE void wt_ray_walk_begin(wt_ray_walk *walk, const wt_box_tree *tree, const wt_triangle_pack *packs)
 {
+    walk->packs = packs;
     walk->nodes = tree->nodes.items;
     walk->waiting = tree->nodes.count > 0;
     walk->children[0] = 0;
     walk->entries[0] = 0;
+}
+
+/// Sends for a child's memory as soon as it is known to be needed, so that the waits for several overlap.
+WT_INLINE uint32_t wt_ray_walk_fetch(const wt_ray_walk *walk, uint32_t child)
+{
+    if (!walk->packs)
+        return child;
+    const char *start = child < WT_TREE_LEAF ? (const char *)&walk->nodes[child] : (const char *)&walk->packs[child - WT_TREE_LEAF];
+    WT_PREFETCH(start);
+    WT_PREFETCH(start + 64);
+    WT_PREFETCH(start + 128);
+    WT_PREFETCH(start + 192);
+    WT_PREFETCH(start + (child < WT_TREE_LEAF ? 192 : 256));
+    return child;
 }
 
 /// Settles a lane whose products rounded to a tie. In doubles they are exact.

@@ -30,9 +30,9 @@ WT_KERNEL WT_FORCED uint32_t WT_LANED(wt_any_leaf)(wt_ray_walk *walk, const wt_r
             uint32_t entered = WT_LANED(wt_enter_node)(node, segment, 1, &entries);
             if (!entered)
                 break;
-            child = node->children[wt_lowest_bit(entered)];
+            child = wt_ray_walk_fetch(walk, node->children[wt_lowest_bit(entered)]);
             while (entered &= entered - 1)
-                walk->children[waiting++] = node->children[wt_lowest_bit(entered)];
+                walk->children[waiting++] = wt_ray_walk_fetch(walk, node->children[wt_lowest_bit(entered)]);
         }
         if (child >= WT_TREE_LEAF) {
             walk->waiting = waiting;
@@ -63,11 +63,12 @@ WT_KERNEL WT_FORCED uint32_t WT_LANED(wt_near_leaf)(wt_ray_walk *walk, const wt_
         wt_store(entries, lanes);
         for (uint32_t first = waiting; entered; entered &= entered - 1) {
             uint32_t lane = wt_lowest_bit(entered), place = waiting++;
+            uint32_t next = wt_ray_walk_fetch(walk, node->children[lane]);
             for (; place > first && walk->entries[place - 1] < entries[lane]; place--) {
                 walk->children[place] = walk->children[place - 1];
                 walk->entries[place] = walk->entries[place - 1];
             }
-            walk->children[place] = node->children[lane];
+            walk->children[place] = next;
             walk->entries[place] = entries[lane];
         }
     }

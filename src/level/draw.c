@@ -1,7 +1,7 @@
 // A level's debug view.
 #include "level/internal.h"
 
-#define LEVEL_GROUND_COLOR 0xd9d6cfffu
+#define LEVEL_GROUND_COLOR 0xebe7deffu
 #define LEVEL_BARRED_COLOR 0x7d828bffu
 
 static void draw_level_object(const wits_level *level, const wt_level_object *object, wits_drawing *drawing)

@@ -11,7 +11,7 @@ void wt_object_free_geometry(wt_env *env, wt_level_object *object)
     wt_free(env, object->materials);
     wt_free(env, object->solids);
     wt_free(env, object->cells);
-    wt_mesh_tree_destroy(env, object->tree);
+    wt_free(env, object->tree);
     *object = (wt_level_object){0};
 }
 

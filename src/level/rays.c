@@ -15,6 +15,7 @@ typedef struct ray_crossing {
     float share;
     uint32_t slot;
     uint32_t triangle; // WT_NONE for an obstacle
+    uint32_t lane; // of the triangle, counted through all the object's packs
 } ray_crossing;
 
 // The nearest crossings that come after a given one, in order.
@@ -25,14 +26,14 @@ typedef struct ray_crossings {
     float limit; // nothing further along can get in
 } ray_crossings;
 
-static bool crossing_before(ray_crossing a, ray_crossing b)
+WT_INLINE bool crossing_before(ray_crossing a, ray_crossing b)
 {
     if (a.share != b.share)
         return a.share < b.share;
     return a.slot != b.slot ? a.slot < b.slot : a.triangle < b.triangle;
 }
 
-static void offer_crossing(ray_crossings *found, ray_crossing crossing)
+WT_INLINE void offer_crossing(ray_crossings *found, ray_crossing crossing)
 {
     bool full = found->count == found->capacity;
     if (!crossing_before(found->after, crossing) ||
@@ -68,10 +69,10 @@ bool wt_level_blocked(const wits_level *level, wits_ray ray)
 // Along (b - a) x (c - a), and not of unit length.
 static wits_vec3 crossed_face(const wits_level *level, ray_crossing crossing)
 {
-    const wt_level_object *object = &level->objects.items[crossing.slot];
-    const uint32_t *corners = object->indices + 3 * (size_t)crossing.triangle;
-    wits_vec3 a = object->vertices[corners[0]];
-    return wt_cross3(wt_sub3(object->vertices[corners[1]], a), wt_sub3(object->vertices[corners[2]], a));
+    const wt_triangle_pack *pack = &level->objects.items[crossing.slot].tree->packs[crossing.lane / WT_LANES];
+    uint32_t lane = crossing.lane % WT_LANES;
+    wits_vec3 a = wt_pack_corner(pack, lane, 0);
+    return wt_cross3(wt_sub3(wt_pack_corner(pack, lane, 1), a), wt_sub3(wt_pack_corner(pack, lane, 2), a));
 }
 
 static uint32_t crossed_material(const wits_level *level, ray_crossing crossing)

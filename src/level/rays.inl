@@ -6,12 +6,12 @@ WT_KERNEL bool WT_LANED(objects_block)(const wits_level *level, const wits_ray *
     wt_ray_span segment = wt_ray_span_of(ray->from, ray->to);
     const wt_box_tree *top = &level->trees->objects.boxes;
     wt_ray_walk objects, packs;
-    wt_ray_walk_begin(&objects, top);
+    wt_ray_walk_begin(&objects, top, NULL);
     for (uint32_t leaf; (leaf = WT_LANED(wt_any_leaf)(&objects, &segment)) != WT_NONE;) {
         const wt_level_object *object = &level->objects.items[top->ids.items[leaf]];
         if (!(ray->mask >> object->def.layer & 1))
             continue;
-        wt_ray_walk_begin(&packs, &object->tree->boxes);
+        wt_ray_walk_begin(&packs, &object->tree->boxes, object->tree->packs);
         for (uint32_t pack; (pack = WT_LANED(wt_any_leaf)(&packs, &segment)) != WT_NONE;) {
             wt_lanes shares;
             if (WT_LANED(wt_cross_pack)(&object->tree->packs[pack], &segment, &shares))
@@ -25,7 +25,7 @@ WT_KERNEL void WT_LANED(cross_object)(const wt_mesh_tree *tree, uint32_t slot, c
                                       ray_crossings *found)
 {
     wt_ray_walk walk;
-    wt_ray_walk_begin(&walk, &tree->boxes);
+    wt_ray_walk_begin(&walk, &tree->boxes, tree->packs);
     float entry;
     for (uint32_t pack; (pack = WT_LANED(wt_near_leaf)(&walk, segment, found->limit, &entry)) != WT_NONE;) {
         wt_lanes lanes = wt_splat(0);
@@ -36,7 +36,7 @@ WT_KERNEL void WT_LANED(cross_object)(const wt_mesh_tree *tree, uint32_t slot, c
         for (; crossed; crossed &= crossed - 1) {
             uint32_t lane = wt_lowest_bit(crossed);
             offer_crossing(found,
-                           (ray_crossing){shares[lane], slot, tree->boxes.ids.items[pack * WT_LANES + lane]});
+                           (ray_crossing){shares[lane], slot, tree->packs[pack].triangles[lane], pack * WT_LANES + lane});
         }
     }
 }
@@ -46,7 +46,7 @@ WT_KERNEL void WT_LANED(cross_objects)(const wits_level *level, const wits_ray *
     wt_ray_span segment = wt_ray_span_of(ray->from, ray->to);
     const wt_box_tree *top = &level->trees->objects.boxes;
     wt_ray_walk walk;
-    wt_ray_walk_begin(&walk, top);
+    wt_ray_walk_begin(&walk, top, NULL);
     float entry;
     for (uint32_t leaf; (leaf = WT_LANED(wt_near_leaf)(&walk, &segment, found->limit, &entry)) != WT_NONE;) {
         const wt_level_object *object = &level->objects.items[top->ids.items[leaf]];
@@ -61,7 +61,7 @@ WT_KERNEL bool WT_LANED(cross_obstacles)(const wits_level *level, const wits_ray
     wt_ray_span segment = wt_ray_span_of(ray->from, ray->to);
     const wt_box_tree *top = &level->trees->obstacles.boxes;
     wt_ray_walk walk;
-    wt_ray_walk_begin(&walk, top);
+    wt_ray_walk_begin(&walk, top, NULL);
     for (uint32_t leaf; (leaf = WT_LANED(wt_any_leaf)(&walk, &segment)) != WT_NONE;) {
         const wt_obstacle *obstacle = &level->obstacles.items[top->ids.items[leaf]];
         float share;
@@ -71,7 +71,7 @@ WT_KERNEL bool WT_LANED(cross_obstacles)(const wits_level *level, const wits_ray
             continue;
         if (!found)
             return true;
-        offer_crossing(found, (ray_crossing){share, top->ids.items[leaf], WT_NONE});
+        offer_crossing(found, (ray_crossing){share, top->ids.items[leaf], WT_NONE, 0});
     }
     return false;
 }
