@@ -174,10 +174,11 @@ wits_status wits_csv_number(const wits_csv *csv, uint32_t row, uint32_t column, 
     if (!text[0])
         return wh_fail_at(error, WITS_BAD_DATA, cell->line, cell->column, "%s is empty; it must be a number",
                           name);
-    return wh_fail_at(error, WITS_BAD_DATA, cell->line, cell->column, "%s is \"%s\"%s", name, text,
-                      wh_csv_is_ambiguous(cell->text)
-                          ? ", whose comma may mark decimals or thousands; write it with a point or without"
-                          : "; it must be a number");
+    return wh_fail_at(
+        error, WITS_BAD_DATA, cell->line, cell->column, "%s is \"%s\"%s", name, text,
+        wh_csv_is_ambiguous(cell->text)
+            ? ", which may mean decimals or thousands; use one decimal mark, and none for thousands"
+            : "; it must be a number");
 }
 
 bool wh_csv_is_formula(const char *text)

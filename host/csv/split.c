@@ -102,11 +102,16 @@ static wits_cell take_cell(csv_cursor *cursor, bool *more)
     return cell;
 }
 
-// "#N/A" is a value, and "#" alone is the name of a column.
+// A spreadsheet's errors are values, and "#" alone is the name of a column.
 static bool at_comment(const csv_cursor *cursor)
 {
+    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
     const char *at = cursor->at;
-    return at[0] == '#' && strncasecmp(at, "#N/A", 4) != 0 && (at[1] != cursor->separator || at[1] == ' ');
+    for (size_t i = 0; at[0] == '#' && i < sizeof errors / sizeof *errors; i++) {
+        if (strncasecmp(at, errors[i], strlen(errors[i])) == 0)
+            return false;
+    }
+    return (at[0] == '#' && (at[1] != cursor->separator || at[1] == ' ')) || strncmp(at, "```", 3) == 0;
 }
 
 static void skip_line(csv_cursor *cursor)

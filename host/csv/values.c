@@ -65,8 +65,8 @@ bool wh_csv_is_ambiguous(const char *text)
            with_point != with_comma;
 }
 
-// '.' or ',', or 0 when the table leaves it open.
-static char find_decimal_mark(const wits_csv *csv)
+// The mark by which to read 1,234 and 1.234, or 0 when the table uses both or neither.
+static char find_decimal_mark(const wits_csv *csv, bool *both)
 {
     size_t points = 0, commas = 0;
     for (size_t r = 0; r < csv->rows.count; r++) {
@@ -79,18 +79,21 @@ static char find_decimal_mark(const wits_csv *csv)
             commas += with_comma && !with_point;
         }
     }
-    return (char)(points > commas ? '.' : commas > points ? ',' : 0);
+    *both = points && commas;
+    return (char)(*both ? 0 : points ? '.' : commas ? ',' : 0);
 }
 
 void wh_csv_read_values(wits_csv *csv)
 {
-    char mark = find_decimal_mark(csv);
+    bool both;
+    char mark = find_decimal_mark(csv, &both);
     for (wits_cell *cell = csv->cells.items; cell && cell < csv->cells.items + csv->cells.count; cell++) {
         // Left open, 1.234 is what it seems, and 1,234 is a fraction only where semicolons separate.
         char own = (char)(mark ? mark : strchr(cell->text, ',') ? ',' : '.');
-        bool doubtful = !mark && own == ',' && csv->separator != ';' && wh_csv_is_ambiguous(cell->text);
+        bool doubtful =
+            (both || (!mark && own == ',' && csv->separator != ';')) && wh_csv_is_ambiguous(cell->text);
         bool number = !doubtful && (read_number(cell->text, own, &cell->number) ||
-                                    (own == ',' && read_number(cell->text, '.', &cell->number)));
+                                    read_number(cell->text, own == ',' ? '.' : ',', &cell->number));
         cell->kind = number ? WITS_CELL_NUMBER : is_missing(cell->text) ? WITS_CELL_MISSING : WITS_CELL_TEXT;
         cell->number = number ? cell->number : 0;
     }

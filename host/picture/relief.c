@@ -197,7 +197,8 @@ static void color_image(const wh_relief *relief, const float *shadows, cairo_sur
         for (int x = 0; x < width; x++) {
             const pixel *p = &relief->pixels[row * width + x];
             float rise = fmaxf(1 - (highest - level_top(p)) / span, 0);
-            out[x] = pixel_color(relief->picture, p, fminf(rise, 1), shadows[row * width + x] + (is_brink(relief, x, row) ? 1.5f : 0));
+            out[x] = pixel_color(relief->picture, p, fminf(rise, 1),
+                                 shadows[row * width + x] + (is_brink(relief, x, row) ? 1.5f : 0));
         }
     }
     cairo_surface_mark_dirty(image);

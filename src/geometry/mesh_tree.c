@@ -16,7 +16,8 @@ static wt_mesh_tree *lay_out_mesh_tree(wt_env *env, const wt_box_tree *built)
     tree->boxes.nodes.count = nodes;
     memcpy(tree->boxes.nodes.items, built->nodes.items, nodes * sizeof(wt_tree_node));
     for (uint32_t leaf = 0; leaf < leaves; leaf++)
-        memcpy(tree->packs[leaf].triangles, built->ids.items + (size_t)leaf * WT_TREE_WIDTH, sizeof tree->packs->triangles);
+        memcpy(tree->packs[leaf].triangles, built->ids.items + (size_t)leaf * WT_TREE_WIDTH,
+               sizeof tree->packs->triangles);
     return tree;
 }
 

@@ -24,5 +24,6 @@ void wt_mesh_tree_fit(wt_mesh_tree *tree, const wits_vec3 *vertices, const uint3
 
 static inline wits_vec3 wt_pack_corner(const wt_triangle_pack *pack, uint32_t lane, uint32_t corner)
 {
-    return wt_v3(pack->corners[0][corner][lane], pack->corners[1][corner][lane], pack->corners[2][corner][lane]);
+    return wt_v3(pack->corners[0][corner][lane], pack->corners[1][corner][lane],
+                 pack->corners[2][corner][lane]);
 }

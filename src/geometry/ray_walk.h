@@ -62,7 +62,8 @@ WT_INLINE uint32_t wt_ray_walk_fetch(const wt_ray_walk *walk, uint32_t child)
 {
     if (!walk->packs)
         return child;
-    const char *start = child < WT_TREE_LEAF ? (const char *)&walk->nodes[child] : (const char *)&walk->packs[child - WT_TREE_LEAF];
+    const char *start = child < WT_TREE_LEAF ? (const char *)&walk->nodes[child]
+                                             : (const char *)&walk->packs[child - WT_TREE_LEAF];
     WT_PREFETCH(start);
     WT_PREFETCH(start + 64);
     WT_PREFETCH(start + 128);

@@ -15,7 +15,7 @@ typedef struct ray_crossing {
     float share;
     uint32_t slot;
     uint32_t triangle; // WT_NONE for an obstacle
-    uint32_t lane; // of the triangle, counted through all the object's packs
+    uint32_t lane;     // of the triangle, counted through all the object's packs
 } ray_crossing;
 
 // The nearest crossings that come after a given one, in order.

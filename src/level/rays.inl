@@ -35,8 +35,8 @@ WT_KERNEL void WT_LANED(cross_object)(const wt_mesh_tree *tree, uint32_t slot, c
         wt_store(shares, wt_most(lanes, wt_splat(entry)));
         for (; crossed; crossed &= crossed - 1) {
             uint32_t lane = wt_lowest_bit(crossed);
-            offer_crossing(found,
-                           (ray_crossing){shares[lane], slot, tree->packs[pack].triangles[lane], pack * WT_LANES + lane});
+            offer_crossing(found, (ray_crossing){shares[lane], slot, tree->packs[pack].triangles[lane],
+                                                 pack * WT_LANES + lane});
         }
     }
 }

@@ -104,6 +104,7 @@ TEST(every_form_of_a_table_gives_the_same_numbers)
         "a;b;c\r\n1,5;-2;3.000\r\n4;5,25;6",
         "sep=;\na;b;c\n1.5;\xe2\x88\x92"
         "2;3 000\n4;5.25;6\n",
+        "```csv\na;b;c\n1,5;-2;3000\n4;5.25;6\n```\n",
         "a\tb\tc\n1.5\t-2\t3e3\n4\t5.25\t6\n",
         "  a b   c\n 1.5  -2 3000 \n4 5.25 6\n",
         "\"a\", \"b\", \"c\"\n\"1.5\", -2 ,\"3,000\"\t\n4,5.25,+6\t\n",
@@ -139,6 +140,10 @@ TEST(faults_in_a_table_have_their_place)
     assert_int_equal(wits_csv_cell(csv, 3, 2)->kind, WITS_CELL_TEXT);
     assert_ok(wits_csv_find_column(csv, "3", &column, &test_error));
     assert_fails(wits_csv_find_column(csv, "4", &column, &test_error), WITS_NOT_FOUND, "1 to 3");
+    wits_csv_destroy(csv);
+    csv = table("1,5;2.5\n#DIV/0!;1.065\n");
+    assert_fails(wits_csv_number(csv, 1, 0, &number, &test_error), WITS_BAD_DATA, "#DIV/0!");
+    assert_fails(wits_csv_number(csv, 1, 1, &number, &test_error), WITS_BAD_DATA, "thousands");
     wits_csv_destroy(csv);
     assert_fails(wits_csv_parse("1,2\n3,4\n5,6,7", 13, &csv, &test_error), WITS_BAD_DATA, "3 cells");
     assert_fails(wits_csv_parse("1,2\n3,\"4", 8, &csv, &test_error), WITS_BAD_DATA, "never closed");
