@@ -182,6 +182,17 @@ static void begin_draft_polygon(carving *job, uint32_t parent, uint32_t corners)
     job->draft->polygons.items[job->draft->polygons.count++] = polygon;
 }
 
+// Where a sliver along a seam is rounded away, the edge behind it becomes the seam.
+static uint32_t wall_or_seam(const carving *job, wt_point from, wt_point to)
+{
+    int32_t span = job->mesh->tile_steps;
+    if (from.x == to.x && (from.x == 0 || from.x == span))
+        return WT_EDGE_SEAM + (from.x ? WT_SIDE_HIGH_X : WT_SIDE_LOW_X);
+    if (from.z == to.z && (from.z == 0 || from.z == span))
+        return WT_EDGE_SEAM + (from.z ? WT_SIDE_HIGH_Z : WT_SIDE_LOW_Z);
+    return WT_EDGE_WALL;
+}
+
 // `beyond` is what the baked polygon had across the edge that this one is part of.
 static void draft_outer_edge(carving *job, uint32_t parent, wt_point from, wt_point to, uint32_t beyond)
 {
@@ -189,7 +200,7 @@ static void draft_outer_edge(carving *job, uint32_t parent, wt_point from, wt_po
     uint32_t corner = draft->corners.count++, neighbor = beyond;
     if (beyond < WT_EDGE_SEAM) {
         bool loose = job->parents[parent].cut || job->parents[beyond].cut;
-        neighbor = loose ? WT_EDGE_WALL : job->parents[beyond].first_piece;
+        neighbor = loose ? wall_or_seam(job, from, to) : job->parents[beyond].first_piece;
         if (loose)
             job->loose[job->loose_count++] =
                 (carve_loose_edge){from, to, corner, draft->polygons.count - 1, parent, beyond};

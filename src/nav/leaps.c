@@ -21,15 +21,10 @@ typedef struct leap_job {
     int64_t failures;
 } leap_job;
 
-static float leap_cell(const wits_navmesh *mesh)
-{
-    return (float)(wt_tile_size(wt_nav_lattice(mesh)) / mesh->store->plan.cells);
-}
-
 // The furthest that the brink can be from the wall of the navmesh.
 static float leap_brink(const wits_navmesh *mesh)
 {
-    return 1.5f * wt_nav_inset(mesh) + 2 * leap_cell(mesh) + leap_stride;
+    return 1.5f * wt_nav_inset(mesh) + 2 * wt_nav_cell(mesh) + leap_stride;
 }
 
 float wt_leap_reach(const wits_navmesh *mesh)
@@ -37,12 +32,12 @@ float wt_leap_reach(const wits_navmesh *mesh)
     const wits_bake_def *def = &mesh->def;
     if (def->drop_height == 0 && def->jump_distance == 0)
         return 0;
-    return leap_brink(mesh) + def->jump_distance + 2 * def->radius + leap_cell(mesh) + 2 * leap_stride;
+    return leap_brink(mesh) + def->jump_distance + 2 * def->radius + wt_nav_cell(mesh) + 2 * leap_stride;
 }
 
 float wt_leap_snap(const wits_navmesh *mesh)
 {
-    return wt_nav_inset(mesh) / 2 + leap_cell(mesh);
+    return wt_nav_inset(mesh) / 2 + wt_nav_cell(mesh);
 }
 
 static wits_vec3 probe_point(const leap_probe *probe, float distance, float rise)
@@ -111,7 +106,7 @@ static uint32_t probe_leaps(const leap_probe *probe, wt_leap leaps[2])
 {
     const wits_navmesh *mesh = probe->mesh;
     float brink = probe_for_edge(probe, 0, leap_brink(mesh), false),
-          clear_of = mesh->def.radius + leap_cell(mesh);
+          clear_of = mesh->def.radius + wt_nav_cell(mesh);
     if (brink < 0)
         return 0;
     uint32_t count = 0;

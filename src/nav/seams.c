@@ -17,15 +17,12 @@ wt_seam_edge wt_seam_edge_of(const wt_tile *tile, const wt_tile_corner *corners,
     return (wt_seam_edge){tile, polygon->surface, side, corner, wt_min_int(a, b), wt_max_int(a, b)};
 }
 
-// Ground keeps an agent's radius from a ledge that is too high, so what reaches a seam from both sides is
-// either one floor or storeys apart, however roughly its heights were fitted. Without a radius only the
-// heights can tell.
+// The baker keeps walls off the seams, so what reaches one from both sides is either one floor or storeys
+// apart. The two sides' heights come from samples a cell apart, and are fitted with some error.
 float wt_nav_join_height(const wits_navmesh *mesh)
 {
-    const wt_bake_plan *plan = &mesh->store->plan;
     float step = mesh->def.step + 0.05f;
-    bool kept_back = wt_nav_inset(mesh) * plan->cells >= wt_tile_size(plan->lattice);
-    return kept_back ? wt_max(step, wt_min(2 * step, mesh->def.height / 2)) : step;
+    return mesh->store->plan.ready_made ? step : step + wt_nav_cell(mesh);
 }
 
 static float seam_height(const wits_navmesh *mesh, const wt_seam_edge *edge, float along)

@@ -142,6 +142,11 @@ static inline void wt_nav_changed(wits_navmesh *mesh)
     mesh->epoch++;
 }
 
+static inline float wt_nav_cell(const wits_navmesh *mesh)
+{
+    return (float)(wt_tile_size(mesh->store->plan.lattice) / mesh->store->plan.cells);
+}
+
 /// How far the baked ground keeps from walls.
 static inline float wt_nav_inset(const wits_navmesh *mesh)
 {

@@ -140,8 +140,9 @@ wits_status wits_navmesh_get_info(const wits_navmesh *navmesh, wits_navmesh_info
     for (uint32_t w = 0; w < navmesh->ways.count; w++) {
         const wt_nav_way *way = &navmesh->ways.items[w];
         own.drops += way->kind == WITS_LINK_DROP;
-        own.jumps += way->kind == WITS_LINK_JUMP && !way->backward;
+        own.jumps += way->kind == WITS_LINK_JUMP;
     }
+    own.jumps = (own.jumps + 1) / 2; // each has a way there and a way back
     for (uint32_t h = 0; h < store->holes.count; h++)
         own.holes += store->holes.items[h].stamp != 0;
     if (!count_islands(navmesh, &own.islands))
@@ -245,7 +246,7 @@ static void draw_idle_links(const wits_navmesh *mesh, wits_drawing *drawing)
 
 static void draw_nav_holes(const wits_navmesh *mesh, wits_drawing *drawing)
 {
-    wits_draw_pen(drawing, WITS_LAYER_OBSTACLES, WITS_VERMILION);
+    wits_draw_pen(drawing, WITS_LAYER_OBSTACLES, wits_color_fade(WITS_INK, 0.6f));
     for (uint32_t h = 0; h < mesh->store->holes.count; h++) {
         const wt_nav_hole *hole = &mesh->store->holes.items[h];
         if (!hole->stamp)

@@ -4,6 +4,7 @@
 #include "base/sort.h"
 
 static const float link_sample_spacing = 0.5f; // along a wide link: ground narrower than this may be missed
+static const float twin_jump_distance = 0.75f;
 static const float link_cut_precision = 0.002f;
 
 enum {
@@ -203,6 +204,23 @@ static bool nav_way_before(const void *a, const void *b, void *context)
     return memcmp(first, second, offsetof(wt_nav_way, from_poly)) < 0;
 }
 
+// Ledges that face each other both find the jumps between them. Of each pair, the one found from this side
+// stays, and it is sorted first. Returns how many ways are left.
+static uint32_t drop_twin_jumps(wt_nav_way *ways, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t w = 0; w < count; w++) {
+        const wt_nav_way *way = &ways[w];
+        bool twin = false, returning = way->kind == WITS_LINK_JUMP && way->backward;
+        for (uint32_t k = kept; returning && !twin && k-- > 0 && ways[k].from_poly == way->from_poly;)
+            twin = ways[k].kind == WITS_LINK_JUMP && !ways[k].backward && ways[k].to_poly == way->to_poly &&
+                   wt_distance3(ways[k].from[0], way->from[0]) < twin_jump_distance;
+        if (!twin)
+            ways[kept++] = *way;
+    }
+    return kept;
+}
+
 static bool gather_ways(wits_navmesh *mesh, uint32_t slot)
 {
     wt_nav_store *store = mesh->store;
@@ -215,9 +233,11 @@ static bool gather_ways(wits_navmesh *mesh, uint32_t slot)
             return false;
     if (!gather_leap_ways(mesh, slot))
         return false;
-    if (store->new_ways.count > first)
-        wt_sort(store->new_ways.items + first, store->new_ways.count - first, sizeof(wt_nav_way),
-                nav_way_before, NULL);
+    uint32_t count = store->new_ways.count - first;
+    if (count > 0) {
+        wt_sort(store->new_ways.items + first, count, sizeof(wt_nav_way), nav_way_before, NULL);
+        store->new_ways.count = first + drop_twin_jumps(store->new_ways.items + first, count);
+    }
     return true;
 }
 
