@@ -227,8 +227,8 @@ void wt_agent_warp(wt_crowd *crowd, uint32_t slot, wits_vec3 to)
 
 static void start_agent(wt_crowd *crowd, uint32_t slot)
 {
-    // Drawn from the handle, so that having an agent leaves the actor's own random stream alone.
-    uint64_t bits = wt_scramble(wt_actor_handle(crowd->actors, slot));
+    // Without a draw, so that having an agent leaves the actor's random stream alone.
+    uint64_t bits = wt_scramble(crowd->actors->randoms[slot].state);
     crowd->agents[slot] = (wt_agent){.flags = WT_AGENT_EXISTS,
                                      .poly = WT_NONE,
                                      .manner = (float)(bits & 0xffff) / 0x10000,

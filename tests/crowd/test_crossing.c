@@ -1,0 +1,114 @@
+// Crossing links.
+#include "crowd/walking.h"
+
+#define CHASM "objects: [{floor: [-20, -10, -2, 10]}, {floor: [2, -10, 20, 10]}]\n"
+#define PLANK(more) "links: [{name: plank, from: [-3, 0, 0], to: [3, 0, 0], two_way: true, user_data: 7" more "}]\n"
+
+TEST(it_crosses_on_an_arc)
+{
+    wits_world *world = scene_of(CHASM PLANK("") "actors: [{name: a, at: [-10, 0, 3], goal: [10, 0, 3]}]");
+    wits_event entered = await_event(world, 0, WITS_EVENT_LINK_ENTERED, 5);
+    assert_int_equal(entered.data, 7);
+    assert_int_equal(state_of(world, entered.actor).link, entered.target);
+    assert_at_most(wt_distance3(entered.at, wt_v3(-3, 0, 0)), 0.55);
+    assert_at_most(wt_distance3(entered.via, wt_v3(3, 0, 0)), 0.1);
+    for (int step = 1; step < 15; step++) {
+        float share = (float)step / 15;
+        wits_vec3 wanted = wt_raise(wt_mix3(entered.at, entered.via, share), 4 * 2 * share * (1 - share));
+        assert_int_equal(state_of(world, entered.actor).activity, WITS_AGENT_CROSSING);
+        assert_at_most(wt_distance3(place_of(world, entered.actor), wanted), 0.001);
+        step_once(world);
+    }
+    assert_non_null(event_of(world, entered.actor, WITS_EVENT_LINK_LEFT));
+    await_event(world, entered.actor, WITS_EVENT_ARRIVED, 4);
+    wits_world_destroy(world);
+}
+
+TEST(the_game_may_animate_the_crossing)
+{
+    wits_world *world = scene_of(CHASM PLANK("") "actors: [{name: a, at: [-10, 0, 3], goal: [10, 0, 3], auto_cross: false}]");
+    wits_actor actor = actor_called(world, "a");
+    assert_fails(wits_agent_finish_link(world, actor, &test_error), WITS_WRONG_STATE, "no link");
+    await_event(world, actor, WITS_EVENT_LINK_ENTERED, 5);
+    assert_ok(wits_actor_set_pose(world, actor, &(wits_pose){.at = {0, 1, 0}}, &test_error));
+    assert_ok(wits_agent_go(world, actor, wt_v3(10, 0, -5), &test_error));
+    assert_int_equal(crowd_judge(world, 30, 8, 0, NULL).stuck, 0);
+    assert_near(place_of(world, actor).y, 1, 0);
+    assert_ok(wits_agent_finish_link(world, actor, &test_error));
+    assert_at_most(distance_to(world, actor, 3, 0), 0.1);
+    await_event(world, actor, WITS_EVENT_LINK_LEFT, 0.03f);
+    assert_near(await_event(world, actor, WITS_EVENT_ARRIVED, 4).at.z, -5, 0.5);
+    wits_world_destroy(world);
+}
+
+TEST(a_queue_goes_two_at_a_time_and_a_mask_keeps_one_out)
+{
+    wits_world *world = scene_of(CHASM PLANK(", capacity: 2") "actors:\n- {count: 10, at: [-12, 0, 0], go_by: [24, 0, 0], jump_time: 2}\n"
+                                 "- {name: lame, at: [-12, 0, 8], goal: [12, 0, 8], avoid_areas: [jump]}");
+    int on_link = 0, most = 0, crossed = 0, arrived = 0, waited = 0;
+    wits_actor actors[11];
+    uint32_t count;
+    wits_world_actors(world, actors, 11, &count);
+    for (int step = 0; step < 25 * 30; step++) {
+        crowd_verdict verdict = crowd_judge(world, 30, 1.0f / 30, 0, NULL);
+        assert_at_most(verdict.overlap, 0.1);
+        arrived += (int)verdict.arrivals;
+        on_link = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            on_link += state_of(world, actors[i]).activity == WITS_AGENT_CROSSING;
+            waited += state_of(world, actors[i]).activity == WITS_AGENT_WAITING;
+            crossed += event_of(world, actors[i], WITS_EVENT_LINK_LEFT) != NULL;
+        }
+        most = wt_max_int(most, on_link);
+    }
+    assert_int_equal(most, 2);
+    assert_int_equal(crossed, 10);
+    assert_int_equal(arrived, 10);
+    assert_at_least(waited, 30);
+    assert_int_equal(state_of(world, actor_called(world, "lame")).activity, WITS_AGENT_UNREACHABLE);
+    wits_world_destroy(world);
+}
+
+TEST(both_ways_share_a_link)
+{
+    for (uint64_t seed = 0; seed < CASES(6, 1); seed++) {
+        wits_world *world = world_from_yaml(NULL, seed, CHASM PLANK("") "actors: [{count: 12, at: [-12, 0, 0], go_by: [24, 0, 0]},"
+                                                              " {count: 12, at: [12, 0, 0], go_by: [-24, 0, 0]}]");
+        crowd_verdict verdict = crowd_judge(world, 30, 45, 0, NULL);
+        assert_int_equal(verdict.arrived, 24);
+        assert_at_most(verdict.overlap, 0.1);
+        wits_world_destroy(world);
+    }
+}
+
+TEST(a_link_that_is_switched_off_is_not_entered)
+{
+    wits_world *world = scene_of(CHASM PLANK("") "actors: [{name: a, at: [-10, 0, 0], goal: [10, 0, 0]}]");
+    wits_actor actor = actor_called(world, "a");
+    while (place_of(world, actor).x < -3.8f)
+        step_once(world);
+    assert_ok(try_command(world, "{link: plank, enabled: false}"));
+    await_event(world, actor, WITS_EVENT_UNREACHABLE, 1);
+    run_for(world, 2);
+    assert_at_most(place_of(world, actor).x, -2);
+    assert_ok(try_command(world, "{link: plank, enabled: true}"));
+    await_event(world, actor, WITS_EVENT_ARRIVED, 6);
+    wits_world_destroy(world);
+}
+
+TEST(it_climbs_a_ladder_to_a_goal_straight_above_and_drops_back)
+{
+    wits_world *world = scene_of("objects: [{floor: [-10, -10, 10, 10]}, {floor: [-3, -3, 3, 3], at: [0, 3, 0]}]\n"
+                                 "bake: {drop_height: 4}\nlinks: [{from: [0, 0, 0], to: [0, 3, 0], two_way: false}]\n"
+                                 "actors: [{name: a, at: [0.2, 0, 0], goal: [0, 3, 0]}]");
+    wits_event event = await_event(world, 0, WITS_EVENT_ARRIVED, 3);
+    assert_near(event.at.y, 3, 0.1);
+    assert_ok(wits_agent_go(world, event.actor, wt_v3(8, 0, 0), &test_error));
+    assert_int_equal(await_event(world, 0, WITS_EVENT_LINK_ENTERED, 3).target, 0);
+    assert_near(await_event(world, 0, WITS_EVENT_ARRIVED, 4).at.y, 0, 0.1);
+    wits_world_destroy(world);
+}
+
+TEST_MAIN(RUN(it_crosses_on_an_arc), RUN(the_game_may_animate_the_crossing), RUN(a_queue_goes_two_at_a_time_and_a_mask_keeps_one_out),
+          RUN(both_ways_share_a_link), RUN(a_link_that_is_switched_off_is_not_entered),
+          RUN(it_climbs_a_ladder_to_a_goal_straight_above_and_drops_back))
