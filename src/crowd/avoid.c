@@ -6,6 +6,8 @@
 #include "crowd/walker.h"
 
 #define AVOID_MAX_WALLS 4
+/// A push is passed on this many times. Without a limit, a ring of agents would keep one going by themselves.
+#define AVOID_MAX_RELAYS 8
 #define AVOID_MAX_HAZARDS 4
 #define AVOID_MAX_LIMITS (WT_MAX_NEIGHBORS + AVOID_MAX_HAZARDS + AVOID_MAX_WALLS)
 #define AVOID_SKIN 0.05f // metres by which bodies may overlap, so that a packed crowd can still shuffle
@@ -63,8 +65,28 @@ static void back_along_wall(wt_walker *walker, const wt_neighbor *neighbor, floa
     walker->wanted = wt_scale2(along, kept);
 }
 
+/// Held up by those who come the other way, it bears right. When all do, a jam turns like a roundabout.
+static void bear_right(wt_walker *walker)
+{
+    const wt_agent *agent = walker->agent;
+    if (agent->hindered < 0.2f || agent->gate || agent->corner_count == 0 ||
+        (agent->flags & WT_AGENT_WAITING))
+        return;
+    bool opposed = false;
+    for (uint32_t i = 0; i < walker->neighbor_count && !opposed; i++) {
+        const wt_presence *other = &walker->crowd->presences[walker->neighbors[i].slot];
+        opposed =
+            other->bearing == WT_BEARING_WALKS && wt_dot2(walker->neighbors[i].toward, walker->wanted) > 0;
+    }
+    float room =
+        wt_flat_distance(agent->at, wt_corners_of(walker->crowd, agent)->at) / (8 * walker->size) - 0.5f;
+    float sine = opposed ? 0.5f * wt_min(agent->hindered, 1) * wt_clamp(room, 0, 1) : 0;
+    walker->wanted = wt_turn2(walker->wanted, wt_v2(sqrtf(1 - sine * sine), -sine));
+}
+
 void wt_walker_yield(wt_walker *walker)
 {
+    bear_right(walker);
     const wt_neighbor *strongest = NULL;
     float strongest_speed = 0, own_rank = walker->rank;
     // Farthest first, so that the nearest have the last word.
@@ -77,8 +99,9 @@ void wt_walker_yield(wt_walker *walker)
             continue;
         float speed = retreat_speed(walker, neighbor, other);
         back_away(walker, neighbor, speed);
-        if (speed > 0.01f && other->rank + 0.3f < walker->rank) {
+        if (speed > 0.01f && other->rank + 0.3f < walker->rank && other->relays < AVOID_MAX_RELAYS) {
             walker->rank = other->rank + 0.3f;
+            walker->agent->relays = other->relays + 1;
             strongest = neighbor;
             strongest_speed = speed;
         }
@@ -190,32 +213,65 @@ static wt_vec2 brake_for_wall(const wt_walker *walker, wt_vec2 chosen)
                      wt_max(speed, agent->speed));
 }
 
+static float wall_length(const wits_navmesh *mesh, uint32_t edge)
+{
+    return wt_flat_distance(wt_edge_point(mesh, edge), wt_edge_point(mesh, wt_next_edge(mesh, edge)));
+}
+
 /// Walls are found by walking into them: each that is met becomes a limit, and the move is tried again.
-static wt_vec2 move_within_limits(const wt_walker *walker, wt_vec2 wanted, wt_speed_limit *limits,
+/// Returns how many it met.
+static uint32_t try_move(const wt_walker *walker, wt_vec2 *velocity, wt_speed_limit *limits, uint32_t count,
+                         uint32_t walls[AVOID_MAX_WALLS], wt_place *end)
+{
+    wt_place from = wt_agent_place(walker->agent);
+    wt_vec2 wanted = *velocity;
+    for (uint32_t met = 0;; met++) {
+        wt_nav_move move;
+        *velocity = keep_to_limits(wanted, limits, count + met);
+        wt_nav_walk(walker->mesh, from, wt_along2(wt_flat(from.at), *velocity, walker->dt), walker->areas,
+                    &move);
+        *end = move.end;
+        if (move.wall == WT_NONE)
+            return met;
+        if (met == AVOID_MAX_WALLS) {
+            *velocity = wt_scale2(*velocity, move.share);
+            return met;
+        }
+        wt_vec2 into = wt_scale2(wt_nav_wall_normal(walker->mesh, move.wall), -1);
+        float room = wt_dot2(wt_flat(wt_sub3(move.end.at, from.at)), into);
+        if (met > 0 && move.wall == walls[met - 1]) // by rounding, which a hair outwards will mend
+            wanted = wt_limit2(wt_along2(wanted, into, -wt_max(wt_dot2(wanted, into), 0) - 0.02f),
+                               wt_length2(wanted));
+        limits[count + met] = (wt_speed_limit){into, wt_max(room - AVOID_WALL_GAP, 0) / walker->dt};
+        walls[met] = move.wall;
+    }
+}
+
+/// Returns the velocity that it had.
+static wt_vec2 move_within_limits(const wt_walker *walker, wt_vec2 velocity, wt_speed_limit *limits,
                                   uint32_t count)
 {
     wt_agent *agent = walker->agent;
-    wt_vec2 from = wt_flat(agent->at), velocity;
-    wt_nav_move move;
-    for (uint32_t walls = 0;; walls++) {
-        velocity = keep_to_limits(wanted, limits, count);
-        if (wt_nav_walk(walker->mesh, wt_agent_place(agent), wt_along2(from, velocity, walker->dt),
-                        walker->areas, &move))
-            break;
-        if (walls == AVOID_MAX_WALLS || move.wall == WT_NONE) {
-            velocity = wt_scale2(velocity, move.share);
-            break;
+    uint32_t walls[AVOID_MAX_WALLS];
+    wt_place end;
+    uint32_t met = try_move(walker, &velocity, limits, count, walls, &end);
+    // It stops leaning on what it has touched, and spends its acceleration on getting along.
+    for (uint32_t i = count; i < count + met; i++) {
+        float leaning = wt_dot2(wt_add2(walker->wanted, agent->dodge), limits[i].normal);
+        agent->dodge = wt_along2(agent->dodge, limits[i].normal, -wt_max(leaning, 0));
+    }
+    // Caught by a notch in a wall, it steps out from the wall.
+    if (met > 1 && wt_dot2(velocity, velocity) < 0.01f && walls[0] != walls[met - 1]) {
+        float first = wall_length(walker->mesh, walls[0]), last = wall_length(walker->mesh, walls[met - 1]);
+        if (wt_min(first, last) < 0.3f * walker->size) {
+            float speed = wt_min((wt_min(first, last) + 0.01f) / walker->dt, agent->speed);
+            velocity = wt_scale2(limits[first > last ? count : count + met - 1].normal, -speed);
+            try_move(walker, &velocity, limits, count, walls, &end);
         }
-        wt_vec2 into = wt_scale2(wt_nav_wall_normal(walker->mesh, move.wall), -1);
-        float room = wt_dot2(wt_sub2(wt_flat(move.end.at), from), into);
-        // A hair outwards, or rounding would meet the same wall again.
-        wanted = wt_limit2(wt_along2(wanted, into, walls > 0 ? -wt_max(wt_dot2(wanted, into), 0) - 0.02f : 0),
-                           wt_length2(wanted));
-        limits[count++] = (wt_speed_limit){into, wt_max(room - AVOID_WALL_GAP, 0) / walker->dt};
     }
     if (agent->flags & WT_AGENT_MOVES_ACTOR) {
-        agent->at = move.end.at;
-        agent->poly = move.end.poly;
+        agent->at = end.at;
+        agent->poly = end.poly;
     }
     return velocity;
 }
@@ -236,7 +292,7 @@ void wt_walker_advance(wt_walker *walker)
         agent->velocity = agent->shove = wt_v2(0, 0);
         return;
     }
-    count += limit_by_neighbors(walker, speed, limits + count);
+    count += limit_by_neighbors(walker, wt_max(speed, agent->speed), limits + count);
     agent->velocity = move_within_limits(walker, total, limits, count);
     if (agent->shove.x == 0 && agent->shove.z == 0)
         return;

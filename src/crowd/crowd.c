@@ -22,6 +22,9 @@ wt_crowd *wt_crowd_create(wt_crowd_setting setting)
     bool made = crowd->workers && wt_crowd_reserve(crowd, setting.actors->capacity);
     for (uint32_t i = 0; made && i < crowd->env->workers; i++)
         crowd->workers[i].search.env = crowd->workers[i].scratch.env = crowd->env;
+    for (uint32_t i = 0; made && i < crowd->env->workers; i++)
+        made = wt_array_reserve(crowd->env, &crowd->workers[i].found, 1024);
+    made = made && wt_array_reserve(crowd->env, &crowd->gates, 16);
     for (uint32_t i = 0; made && i < WT_CROWD_WORDS; i++)
         made = wt_word(crowd->events, words[i], &crowd->words[i], NULL) == WITS_OK;
     if (made)

@@ -5,6 +5,17 @@
 #define FOLLOW_SHORTCUT_AGE 5.0f // seconds between looks for a shorter way, while the navmesh changes
 #define FOLLOW_PATIENCE 1.0f     // seconds without progress before it tries something else
 
+/// The nearest neighbour that has arrived at this one's destination, or null.
+static const wt_neighbor *fellow_at_goal(const wt_walker *walker)
+{
+    wt_vec2 goal = wt_flat(walker->agent->destination);
+    for (uint32_t i = 0; i < walker->neighbor_count && walker->agent->activity != WITS_AGENT_IDLE; i++)
+        if (wt_distance2(walker->crowd->presences[walker->neighbors[i].slot].goal, goal) <
+            1.8f * walker->size)
+            return &walker->neighbors[i];
+    return NULL;
+}
+
 /// How near its goal it means to get.
 static float stopping_gap(const wt_walker *walker)
 {
@@ -196,9 +207,10 @@ void wt_walker_follow(wt_walker *walker)
          wt_distance3(agent->destination, agent->planned) > 0.1f * agent->remaining))
         wt_agent_want_path(walker->crowd, walker->slot);
 
-    if (agent->flags & WT_AGENT_RETURNING) // the further from its place, the sooner it is let through
-        walker->rank =
-            WT_RANK_STANDING - wt_clamp((agent->remaining - agent->slack) / walker->size - 1, 0, 20);
+    // The further from its place, the sooner it is let through. At a shared goal, one place is like another.
+    float astray = wt_clamp((agent->remaining - agent->slack) / walker->size - 1, 0, 20);
+    if (agent->flags & WT_AGENT_RETURNING)
+        walker->rank = WT_RANK_STANDING - (fellow_at_goal(walker) ? 0 : astray);
     else if (agent->order == WT_ORDER_ESCORT)
         walker->rank = WT_RANK_ESCORTING + 5 * agent->manner;
     else
@@ -252,28 +264,37 @@ static void end_trip(const wt_walker *walker, bool at_speed)
         wt_walker_emit(walker, WITS_EVENT_ARRIVED, 0);
 }
 
-/// Whether others have taken the goal, and this is as near as it need get. Those who share a goal fill a disc
-/// round it, or whatever of that the walls leave.
-static bool goal_is_taken(const wt_walker *walker)
+/// Whether a body that will not move stands on the goal, and the walker has come up to it.
+static bool goal_is_held(const wt_walker *walker)
 {
     const wt_agent *agent = walker->agent;
+    float gap = stopping_gap(walker);
     for (uint32_t i = 0; i < walker->neighbor_count && walker->neighbors[i].gap < walker->size; i++) {
         uint32_t slot = walker->neighbors[i].slot;
         const wt_presence *other = &walker->crowd->presences[slot];
-        float touching = other->radius + walker->radius + walker->size;
-        if (wt_stands_firm(agent, other) && agent->remaining < touching + stopping_gap(walker) &&
-            wt_flat_distance(walker->crowd->spots[slot], agent->destination) + stopping_gap(walker) <
-                touching - walker->size &&
+        float touching = other->radius + walker->radius;
+        if (wt_stands_firm(agent, other) && agent->remaining < 2 * touching &&
+            wt_flat_distance(walker->crowd->spots[slot], wt_agent_goal(agent)) + gap < touching &&
             wt_dot2(other->velocity, other->velocity) < 0.01f)
             return true;
-        if (wt_distance2(other->goal, wt_flat(agent->destination)) < 2 * walker->size) {
-            float count = wt_walker_count_arrived(walker, agent->remaining + touching);
-            float filled = stopping_gap(walker) + 1.2f * walker->size * sqrtf(count);
-            return agent->remaining < filled * (1 + 0.25f * agent->stalled) ||
-                   (agent->stalled > 2 * FOLLOW_PATIENCE && agent->remaining < 2 * walker->size * count);
-        }
     }
     return false;
+}
+
+/// Whether it is as near as it need get to a goal that others share. They fill a disc round it, or whatever
+/// of that the walls leave.
+static bool goal_is_filled(const wt_walker *walker)
+{
+    const wt_agent *agent = walker->agent;
+    const wt_neighbor *fellow = fellow_at_goal(walker);
+    if (!fellow || fellow->gap > walker->size)
+        return false;
+    if (agent->flags & WT_AGENT_RETURNING)
+        return fellow->gap < 0.2f * walker->size && agent->stalled > 0.5f * FOLLOW_PATIENCE;
+    float count = wt_walker_count_arrived(walker, agent->remaining + 3 * walker->size);
+    float filled = agent->stopping_distance + 1.1f * walker->size * sqrtf(count);
+    return agent->remaining < filled * (1 + 0.25f * agent->stalled) ||
+           (agent->stalled > 2 * FOLLOW_PATIENCE && agent->remaining < 2 * walker->size * count);
 }
 
 static void mind_stall(const wt_walker *walker)
@@ -293,7 +314,9 @@ static void mind_stall(const wt_walker *walker)
         agent->nearest = agent->remaining;
         return;
     }
-    agent->stalled = wt_min(agent->stalled + walker->dt, 1e5f);
+    // Giving way mostly ends by itself, and what it lost need not all be won back to count as progress.
+    agent->nearest = wt_max(agent->nearest, agent->remaining - 2 * walker->size);
+    agent->stalled = wt_min(agent->stalled + (agent->calm < 0.5f ? 0.3f : 1) * walker->dt, 1e5f);
     if (agent->flags & WT_AGENT_RETURNING)
         return;
     // It plans round what blocks it after a moment, and then at each doubling of the time.
@@ -334,10 +357,8 @@ void wt_walker_progress(wt_walker *walker)
             if (corners[i].way != WT_NONE)
                 return;
         end_trip(walker, !(agent->flags & (WT_AGENT_BRAKES | WT_AGENT_RETURNING)));
-    } else if (agent->flags & WT_AGENT_RETURNING) {
-        if (agent->stalled > 2 * FOLLOW_PATIENCE)
-            end_trip(walker, false);
-    } else if (walker->neighbor_count > 0 && goal_is_taken(walker)) {
+    } else if (((agent->flags & WT_AGENT_RETURNING) && agent->stalled > 2 * FOLLOW_PATIENCE) ||
+               goal_is_held(walker) || goal_is_filled(walker)) {
         end_trip(walker, false);
     }
 }

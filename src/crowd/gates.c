@@ -7,7 +7,9 @@
 
 // Lengths are in radii. The navmesh is the ground left to a centre, so two can just pass in a width of 2.
 #define GATE_WIDTH 3.0f
-#define GATE_SIGHT 12.0f
+#define GATE_SIGHT 10.0f
+#define GATE_NOTICE                                                                                          \
+    20.0f // one that is known is seen from here, so that newcomers do not press on those who wait
 #define GATE_STAND_BACK 6.0f
 #define GATE_JOIN 6.0f // narrow stretches this close together are one gate, since two would deadlock
 #define GATE_MAX_SAMPLES 120
@@ -78,6 +80,7 @@ void wt_walker_find_gate(wt_walker *walker)
     wt_place place = wt_agent_place(agent);
     wt_vec2 way = wt_unit2(wt_flat(wt_sub3(wt_corners_of(walker->crowd, agent)->at, agent->at))),
             through = way;
+    float sight = walker->crowd->near_gate[walker->slot] ? GATE_NOTICE : GATE_SIGHT;
     int32_t first = -1, last = -1;
     uint32_t next = 0;
     for (int32_t sample = 0; sample < GATE_MAX_SAMPLES; sample++) {
@@ -90,7 +93,7 @@ void wt_walker_find_gate(wt_walker *walker)
             last = sample;
             agent->mouths[1] = wt_along3(middle, wt_lift(through, 0), walker->size);
         }
-        if ((float)sample > (first < 0 ? GATE_SIGHT : (float)last + GATE_JOIN) ||
+        if ((float)sample > (first < 0 ? sight : (float)last + GATE_JOIN) ||
             !step_along_path(walker, &place, &next, walker->size, &way))
             break;
     }
@@ -209,7 +212,7 @@ static void settle_gate(wt_gate *gate, float turn_time, float dt)
 static void announce_gate(wt_crowd *crowd, const wt_gate *gate)
 {
     const wt_grid *grid = &crowd->grid;
-    float range = GATE_SIGHT * gate->radius;
+    float range = GATE_NOTICE * gate->radius;
     for (uint32_t end = 0; end < 2; end++)
         for (wt_grid_walk walk = wt_grid_near(grid, wt_flat(gate->mouths[end]), range); wt_grid_next(&walk);)
             for (uint32_t i = walk.begin; i < walk.end; i++)

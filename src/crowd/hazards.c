@@ -5,18 +5,14 @@
 #define HAZARD_SIGHT 6.0f      // metres, beyond what the obstacle covers in that time
 #define HAZARD_MAX_SPEED 50.0f // faster than this, it has been put there and has not moved
 
-static bool note_hazard(wt_crowd *crowd, const wt_obstacle *obstacle)
+/// Tells the agents near `box` of it.
+static bool note_hazard(wt_crowd *crowd, const wt_hazard *hazard, wits_bounds box, float sight)
 {
-    wt_hazard hazard = {.radius = obstacle->shape.radius, .velocity = wt_flat(obstacle->velocity)};
-    hazard.count = wt_shape_outline(&obstacle->shape, hazard.outline);
-    if (wt_length2(hazard.velocity) > HAZARD_MAX_SPEED)
-        hazard.velocity = wt_v2(0, 0);
-    if (!wt_array_push(crowd->env, &crowd->hazards, hazard))
+    if (!wt_array_push(crowd->env, &crowd->hazards, *hazard))
         return false;
-    wits_bounds box = wt_shape_bounds(&obstacle->shape);
-    wt_vec2 sweep = wt_scale2(hazard.velocity, HAZARD_HORIZON / 2);
-    wt_vec2 center = wt_add2(wt_flat(obstacle->shape.center), sweep);
-    float range = wt_flat_distance(box.min, box.max) / 2 + wt_length2(sweep) + HAZARD_SIGHT;
+    wt_vec2 sweep = wt_scale2(hazard->velocity, HAZARD_HORIZON / 2);
+    wt_vec2 center = wt_add2(wt_flat(wt_mix3(box.min, box.max, 0.5f)), sweep);
+    float range = wt_flat_distance(box.min, box.max) / 2 + wt_length2(sweep) + sight;
     const wt_grid *grid = &crowd->grid;
     const float *tops = wt_crowd_lane(crowd, WT_LANE_TOP), *radii = wt_crowd_lane(crowd, WT_LANE_RADIUS);
     for (wt_grid_walk walk = wt_grid_near(grid, center, range + crowd->largest_radius); wt_grid_next(&walk);)
@@ -35,6 +31,27 @@ static bool note_hazard(wt_crowd *crowd, const wt_obstacle *obstacle)
     return true;
 }
 
+static bool note_obstacle(wt_crowd *crowd, const wt_obstacle *obstacle)
+{
+    wt_hazard hazard = {.radius = obstacle->shape.radius, .velocity = wt_flat(obstacle->velocity)};
+    hazard.count = wt_shape_outline(&obstacle->shape, hazard.outline);
+    if (wt_length2(hazard.velocity) > HAZARD_MAX_SPEED)
+        hazard.velocity = wt_v2(0, 0);
+    return note_hazard(crowd, &hazard, wt_shape_bounds(&obstacle->shape), HAZARD_SIGHT);
+}
+
+/// Others keep out from under what is left of a jump, or the next few metres of a long one.
+static bool note_jump(wt_crowd *crowd, uint32_t slot)
+{
+    const wt_agent *agent = &crowd->agents[slot];
+    const wt_presence *body = &crowd->presences[slot];
+    wits_vec3 at = wt_raise(crowd->actors->positions[slot], -agent->base_offset);
+    wits_vec3 end = wt_mix3(at, agent->at, HAZARD_SIGHT / wt_max(wt_distance3(at, agent->at), HAZARD_SIGHT));
+    wt_hazard hazard = {.outline = {wt_flat(at), wt_flat(end)}, .count = 2, .radius = body->radius};
+    wits_bounds box = {wt_min3(at, end), wt_raise(wt_max3(at, end), body->height)};
+    return note_hazard(crowd, &hazard, box, 3 * body->radius);
+}
+
 bool wt_crowd_note_hazards(wt_crowd *crowd)
 {
     const wits_level *level = *crowd->level;
@@ -44,7 +61,13 @@ bool wt_crowd_note_hazards(wt_crowd *crowd)
     for (uint32_t slot = 0; slot < wt_pool_span(&level->obstacle_pool); slot++) {
         const wt_obstacle *obstacle = &level->obstacles.items[slot];
         if (wt_pool_alive(&level->obstacle_pool, slot) && obstacle->def.enabled && !obstacle->carving &&
-            !note_hazard(crowd, obstacle))
+            !note_obstacle(crowd, obstacle))
+            return false;
+    }
+    wt_crowd_list_callers(crowd, WT_CALL_LINK);
+    for (uint32_t i = 0; i < crowd->callers.count; i++) {
+        uint32_t slot = (uint32_t)crowd->callers.items[i], flying = WT_AGENT_CROSSING | WT_AGENT_JUMPS;
+        if ((crowd->agents[slot].flags & flying) == flying && !note_jump(crowd, slot))
             return false;
     }
     return true;

@@ -9,6 +9,14 @@
 #define LINK_STAND_BACK 4.0f
 #define LINK_ENTRY_RANGE 1.0f
 
+#define LINK_ARC_SAMPLES 16
+#define LINK_PATIENCE 3.0f // seconds
+
+static wits_vec3 point_of_arc(const wt_agent *agent, wits_vec3 from, wits_vec3 to, float share)
+{
+    return wt_raise(wt_mix3(from, to, share), 4 * agent->jump_height * share * (1 - share));
+}
+
 float wt_walker_mind_link(wt_walker *walker)
 {
     wt_agent *agent = walker->agent;
@@ -71,9 +79,8 @@ void wt_walker_cross(wt_walker *walker)
         wt_emit_from(crowd->events, walker->worker, walker->slot, leave_link(crowd, walker->slot));
         return;
     }
-    float share = agent->link_time / agent->jump_time;
-    float rise = 4 * agent->jump_height * share * (1 - share) + agent->base_offset;
-    crowd->actors->positions[walker->slot] = wt_raise(wt_mix3(agent->takeoff, agent->at, share), rise);
+    wits_vec3 feet = point_of_arc(agent, agent->takeoff, agent->at, agent->link_time / agent->jump_time);
+    crowd->actors->positions[walker->slot] = wt_raise(feet, agent->base_offset);
 }
 
 // The queues
@@ -124,13 +131,13 @@ static bool queues_before(const void *a, const void *b, void *context)
     return first->link_time != second->link_time ? first->link_time > second->link_time : one < other;
 }
 
-static bool landing_is_free(const wt_crowd *crowd, uint32_t slot, wits_vec3 at)
+/// Whether a body at `at` would be clear of all others, by `margin`.
+static bool room_at(const wt_crowd *crowd, uint32_t slot, wits_vec3 at, float margin)
 {
     const wt_presence *own = &crowd->presences[slot];
-    // Those who move in this step do not know of it yet.
-    float radius = own->radius * 1.25f;
     const wt_grid *grid = &crowd->grid;
-    for (wt_grid_walk walk = wt_grid_near(grid, wt_flat(at), radius + crowd->largest_radius);
+    float radius = own->radius + margin;
+    for (wt_grid_walk walk = wt_grid_near(grid, wt_flat(at), own->radius * 2 + crowd->largest_radius);
          wt_grid_next(&walk);)
         for (uint32_t i = walk.begin; i < walk.end; i++) {
             const wt_presence *other = &crowd->presences[grid->ids[i]];
@@ -139,12 +146,28 @@ static bool landing_is_free(const wt_crowd *crowd, uint32_t slot, wits_vec3 at)
                 wt_flat_distance(crowd->spots[grid->ids[i]], at) < radius + other->radius)
                 return false;
         }
+    return true;
+}
+
+static bool landing_is_free(const wt_crowd *crowd, uint32_t slot, wits_vec3 at)
+{
+    const wt_agent *agent = &crowd->agents[slot];
+    float radius = crowd->presences[slot].radius;
+    // Those who move in this step do not know of it yet.
+    if (!room_at(crowd, slot, at, 0.25f * radius))
+        return false;
     for (uint32_t i = 0; i < crowd->callers.count; i++) {
         uint32_t other = (uint32_t)crowd->callers.items[i];
         if ((crowd->agents[other].flags & WT_AGENT_CROSSING) &&
-            wt_distance3(crowd->agents[other].at, at) < own->radius + crowd->presences[other].radius)
+            wt_distance3(crowd->agents[other].at, at) < radius + crowd->presences[other].radius)
             return false;
     }
+    // It will not wait for ever for the way there to clear too.
+    for (uint32_t i = 1;
+         i < LINK_ARC_SAMPLES && (agent->flags & WT_AGENT_JUMPS) && agent->stalled < LINK_PATIENCE; i++)
+        if (!room_at(crowd, slot, point_of_arc(agent, agent->at, at, (float)i / LINK_ARC_SAMPLES),
+                     -0.1f * radius))
+            return false;
     return true;
 }
 

@@ -23,6 +23,9 @@ WT_KERNEL void WT_LANED(look_for_collisions)(const crowd_look *look, uint32_t i,
     wt_lanes time = wt_div(apart, wt_most(wt_add(closing, wt_root(wt_most(root, zero))), wt_splat(0.01f)));
     time = wt_least(time, horizon);
     wt_lanes push = wt_div(wt_sub(horizon, time), wt_mul(wt_add(time, wt_splat(0.1f)), reach));
+    // Those of a worse priority do most of the swerving.
+    wt_lanes lesser = wt_less(wt_splat(look->priority), wt_load(look->priorities + i));
+    push = wt_mul(push, wt_select(lesser, wt_splat(0.1f), wt_splat(1)));
     alarm[0] =
         wt_add(alarm[0], wt_and(due, WT_LANED(look_round_off)(wt_mul(push, wt_sub(wt_mul(vx, time), x)))));
     alarm[1] =

@@ -59,6 +59,7 @@ static void walk_on_ground(wt_walker *walker)
     walker->rank += (float)(agent->priority * WT_RANKS);
     if (agent->flock && !(agent->flags & WT_AGENT_WAITING))
         wt_walker_flock(walker);
+    agent->relays = 0;
     if (gives_way && (walker->neighbor_count > 0 || walker->crowd->first_notes[walker->slot])) {
         wt_walker_skirt_hazards(walker);
         wt_walker_yield(walker);
@@ -153,9 +154,9 @@ bool wt_crowd_move(wt_crowd *crowd, float dt, wits_world_stats *stats)
     bool sound = true;
     for (int32_t piece = 0; piece < pieces; piece++) {
         wt_crowd_survey(crowd);
-        sound &= wt_crowd_note_hazards(crowd);
         sound &= wt_crowd_keep_gates(crowd, move.dt);
         wt_crowd_keep_links(crowd, move.dt);
+        sound &= wt_crowd_note_hazards(crowd);
         for (uint32_t i = 0; i < crowd->env->workers; i++)
             crowd->workers[i].moving = 0;
         wt_parallel_for(crowd->env, wt_actors_span(crowd->actors), MOVE_GRAIN, move_agents, &move);

@@ -37,6 +37,7 @@ static void note_presences(void *job, uint32_t begin, uint32_t end, uint32_t wor
                                   .rank = agent->rank,
                                   .bearing = (uint8_t)wt_bearing_of(crowd, slot),
                                   .priority = agent->priority,
+                                  .relays = agent->relays,
                                   .goal = wt_v2(SURVEY_NOWHERE, SURVEY_NOWHERE),
                                   .flock = agent->flock};
         if (agent->activity == WITS_AGENT_ARRIVED || agent->activity == WITS_AGENT_UNREACHABLE)
@@ -58,12 +59,14 @@ static void fill_lanes(void *job, uint32_t begin, uint32_t end, uint32_t worker)
     float *velocity_x = wt_crowd_lane(crowd, WT_LANE_VELOCITY_X),
           *radii = wt_crowd_lane(crowd, WT_LANE_RADIUS);
     float *velocity_z = wt_crowd_lane(crowd, WT_LANE_VELOCITY_Z), *tops = wt_crowd_lane(crowd, WT_LANE_TOP);
+    float *priorities = wt_crowd_lane(crowd, WT_LANE_PRIORITY);
     for (uint32_t i = begin; i < end; i++) {
         const wt_presence *presence = &crowd->presences[crowd->grid.ids[i]];
         velocity_x[i] = presence->velocity.x;
         velocity_z[i] = presence->velocity.z;
         radii[i] = presence->radius;
         tops[i] = crowd->grid.y[i] + presence->height;
+        priorities[i] = presence->bearing == WT_BEARING_FIXED ? 0 : presence->priority;
     }
 }
 
@@ -96,10 +99,10 @@ typedef struct look_run {
 typedef struct crowd_look {
     wt_walker *walker;
     const wt_grid *grid;
-    const float *velocity_x, *velocity_z, *radii, *tops;
+    const float *velocity_x, *velocity_z, *radii, *tops, *priorities;
     wits_vec3 at;
     wt_vec2 velocity;
-    float radius, top;
+    float radius, top, priority;
     float berth;        // the gap that it likes to pass by
     float sight, touch; // gaps within which it foresees collisions, and within which a body is a neighbour
     float range;        // within which the centres of all those lie
@@ -168,6 +171,8 @@ void wt_walker_look(wt_walker *walker)
     look.velocity_z = wt_crowd_lane(crowd, WT_LANE_VELOCITY_Z);
     look.radii = wt_crowd_lane(crowd, WT_LANE_RADIUS);
     look.tops = wt_crowd_lane(crowd, WT_LANE_TOP);
+    look.priorities = wt_crowd_lane(crowd, WT_LANE_PRIORITY);
+    look.priority = agent->priority;
     look.at = crowd->spots[walker->slot];
     look.velocity = agent->velocity;
     look.radius = walker->radius;
@@ -203,7 +208,7 @@ float wt_walker_count_arrived(const wt_walker *walker, float range)
     for (wt_grid_walk walk = wt_grid_near(&crowd->grid, end, range); wt_grid_next(&walk);)
         for (uint32_t i = walk.begin; i < walk.end; i++) {
             const wt_presence *other = &crowd->presences[crowd->grid.ids[i]];
-            if (wt_distance2(other->goal, goal) < 2 * walker->size &&
+            if (wt_distance2(other->goal, goal) < 1.8f * walker->size &&
                 wt_distance2(wt_v2(crowd->grid.x[i], crowd->grid.z[i]), end) < range)
                 sum += wt_round_int(256 * wt_square(other->radius / walker->size));
         }

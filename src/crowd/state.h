@@ -110,7 +110,8 @@ typedef struct wt_agent {
     uint32_t gate;          // plus one; 0 for none
     uint32_t filter, flock; // likewise
     uint8_t type, avoidance, priority, order, activity, steering;
-    uint8_t unused[2];
+    uint8_t relays; // how many have passed on the push that it gives way to
+    uint8_t unused;
     uint64_t path_version; // of the navmesh when the path was last known to be good
     wits_actor target;
     wits_link link; // that it is on
@@ -151,8 +152,8 @@ typedef struct wt_presence {
     wt_vec2 velocity, wanted;
     float radius, height;
     float rank;
-    uint8_t bearing, priority;
-    uint8_t unused[2];
+    uint8_t bearing, priority, relays;
+    uint8_t unused;
     wt_vec2 goal; // of one that has arrived; otherwise far away
     uint32_t flock;
 } wt_presence;
@@ -241,6 +242,7 @@ typedef enum wt_lane_field {
     WT_LANE_VELOCITY_Z,
     WT_LANE_RADIUS,
     WT_LANE_TOP,
+    WT_LANE_PRIORITY,
     WT_LANE_FIELDS,
 } wt_lane_field;
 

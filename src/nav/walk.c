@@ -205,7 +205,7 @@ static bool walk_flat(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint3
     walk_end end = walk_from(mesh, &from, to, areas);
     double share = end.share > 0 ? end.share : 0;
     *move = (wt_nav_move){{wt_lift(to, from.at.y), end.poly}, end.wall, (float)share};
-    if (end.corner != WT_NONE) {
+    if (end.corner != WT_NONE && share > 0) { // from a hair outside, the corner may lie far behind
         move->end.at = wt_edge_point(mesh, end.corner);
     } else if (end.wall != WT_NONE) {
         move->end.at.x = (float)(from.at.x + ((double)to.x - from.at.x) * share);

@@ -15,7 +15,9 @@ static void assert_all_arrive(wits_world *world, uint32_t count, float seconds)
 TEST(two_swap_places)
 {
     for (uint64_t seed = 0; seed < CASES(6, 2); seed++) {
-        wits_world *world = world_from_yaml(NULL, seed, FIELD "actors: [{at: [-5, 0, 0], goal: [5, 0, 0]}, {at: [5, 0, 0], goal: [-5, 0, 0]}]");
+        wits_world *world = world_from_yaml(
+            NULL, seed,
+            FIELD "actors: [{at: [-5, 0, 0], goal: [5, 0, 0]}, {at: [5, 0, 0], goal: [-5, 0, 0]}]");
         assert_all_arrive(world, 2, 6);
         wits_world_destroy(world);
     }
@@ -26,8 +28,10 @@ TEST(any_number_cross_a_small_circle_at_any_quality)
     static const char *const qualities[] = {"low", "medium", "good", "high"};
     for (uint32_t count = 2; count <= 30; count += CASES(1, 7)) {
         char yaml[300];
-        snprintf(yaml, sizeof yaml, "objects: [{floor: [-14, -14, 14, 14]}]\n"
-                 "actors: [{count: %u, circle: 10, go_across: [0, 0, 0], avoidance: %s}]", count, qualities[count % 4]);
+        snprintf(yaml, sizeof yaml,
+                 "objects: [{floor: [-14, -14, 14, 14]}]\n"
+                 "actors: [{count: %u, circle: 10, go_across: [0, 0, 0], avoidance: %s}]",
+                 count, qualities[count % 4]);
         wits_world *world = scene_of(yaml);
         assert_all_arrive(world, count, 30);
         wits_world_destroy(world);
@@ -36,9 +40,11 @@ TEST(any_number_cross_a_small_circle_at_any_quality)
 
 TEST(bodies_of_all_sizes_and_speeds_keep_apart)
 {
-    wits_world *world = scene_of(FIELD "actors:\n- {count: 20, circle: 10, go_across: [0, 0, 0], radius: 0.25, speed: 6, acceleration: 20}\n"
-                                       "- {count: 20, circle: 14, go_across: [0, 0, 0]}\n"
-                                       "- {count: 5, circle: 19, go_across: [0, 0, 0], radius: 1.5, speed: 2, priority: 10}");
+    wits_world *world = scene_of(
+        FIELD
+        "actors:\n- {count: 20, circle: 10, go_across: [0, 0, 0], radius: 0.25, speed: 6, acceleration: 20}\n"
+        "- {count: 20, circle: 14, go_across: [0, 0, 0]}\n"
+        "- {count: 5, circle: 19, go_across: [0, 0, 0], radius: 1.5, speed: 2, priority: 10}");
     assert_all_arrive(world, 45, 45);
     wits_world_destroy(world);
 }
@@ -63,19 +69,25 @@ static void measure_swerves(const char *yaml, float swerves[2])
 TEST(a_lower_priority_number_gives_way_less)
 {
     float swerves[2];
-    measure_swerves(FIELD MEETING("0, 0], goal: [10, 0, 0], priority: 10", "0, 0], goal: [-10, 0, 0]"), swerves);
+    measure_swerves(FIELD MEETING("0, 0], goal: [10, 0, 0], priority: 10", "0, 0], goal: [-10, 0, 0]"),
+                    swerves);
     assert_at_most(swerves[0], swerves[1] / 3);
-    measure_swerves(FIELD MEETING("0, 0], goal: [10, 0, 0], priority: 90", "0, 0], goal: [-10, 0, 0]"), swerves);
+    measure_swerves(FIELD MEETING("0, 0], goal: [10, 0, 0], priority: 90", "0, 0], goal: [-10, 0, 0]"),
+                    swerves);
     assert_at_most(swerves[1], swerves[0] / 3);
 }
 
 TEST(other_storeys_and_no_avoidance_are_ignored)
 {
     float swerves[2];
-    measure_swerves("objects: [{floor: [-15, -5, 15, 5]}, {floor: [-15, -5, 15, 5], at: [0, 2.5, 0]}]\n" MEETING(
-                        "0, 0], goal: [10, 0, 0]", "2.5, 0], goal: [-10, 2.5, 0]"), swerves);
+    measure_swerves(
+        "objects: [{floor: [-15, -5, 15, 5]}, {floor: [-15, -5, 15, 5], at: [0, 2.5, 0]}]\n" MEETING(
+            "0, 0], goal: [10, 0, 0]", "2.5, 0], goal: [-10, 2.5, 0]"),
+        swerves);
     assert_at_most(swerves[0] + swerves[1], 0.001);
-    measure_swerves(FIELD MEETING("0, 0], goal: [10, 0, 0], avoidance: none", "0, 0], goal: [-10, 0, 0], avoidance: none"), swerves);
+    measure_swerves(FIELD MEETING("0, 0], goal: [10, 0, 0], avoidance: none",
+                                  "0, 0], goal: [-10, 0, 0], avoidance: none"),
+                    swerves);
     assert_at_most(swerves[0] + swerves[1], 0.001);
 }
 
@@ -84,8 +96,10 @@ static float pass_standing_agents(const char *settings, wits_world **world)
 {
     char yaml[600];
     snprintf(yaml, sizeof yaml,
-             "objects: [{floor: [-15, -15, 15, 15]}, {wall: [0, -15, 0, -1.2]}, {wall: [0, 1.2, 0, 9]}, {wall: [0, 11, 0, 15]}]\n"
-             "actors: [{name: a, at: [-10, 0, 0], goal: [10, 0, 0]}, {name: b, at: [0, 0, -0.55], %s}, {name: c, at: [0, 0, 0.55], %s}]",
+             "objects: [{floor: [-15, -15, 15, 15]}, {wall: [0, -15, 0, -1.2]}, {wall: [0, 1.2, 0, 9]}, "
+             "{wall: [0, 11, 0, 15]}]\n"
+             "actors: [{name: a, at: [-10, 0, 0], goal: [10, 0, 0]}, {name: b, at: [0, 0, -0.55], %s}, "
+             "{name: c, at: [0, 0, 0.55], %s}]",
              settings, settings);
     *world = scene_of(yaml);
     wits_actor actor = actor_called(*world, "a");
@@ -122,8 +136,9 @@ TEST(idle_agents_step_aside_and_go_back)
 
 TEST(a_stuck_agent_says_so_once_and_goes_on_when_it_can)
 {
-    wits_world *world = scene_of("objects: [{floor: [-15, -0.9, 15, 0.9]}]\n"
-                                 "actors: [{name: a, at: [-5, 0, 0], goal: [10, 0, 0]}, {name: b, step_aside: false}]");
+    wits_world *world =
+        scene_of("objects: [{floor: [-15, -0.9, 15, 0.9]}]\n"
+                 "actors: [{name: a, at: [-5, 0, 0], goal: [10, 0, 0]}, {name: b, step_aside: false}]");
     crowd_verdict verdict = crowd_judge(world, 30, 20, 0, NULL);
     assert_int_equal(verdict.stuck, 1);
     assert_int_equal(verdict.arrived, 0);
@@ -136,7 +151,8 @@ TEST(a_stuck_agent_says_so_once_and_goes_on_when_it_can)
 
 TEST(a_goal_that_another_holds_is_reached_beside_it)
 {
-    wits_world *world = scene_of(FIELD "actors: [{name: a, at: [-5, 0, 0], goal: [0, 0, 0]}, {name: b, player: true}]");
+    wits_world *world =
+        scene_of(FIELD "actors: [{name: a, at: [-5, 0, 0], goal: [0, 0, 0]}, {name: b, player: true}]");
     crowd_verdict verdict = crowd_judge(world, 30, 6, 2, NULL);
     assert_int_equal(verdict.arrivals, 1);
     assert_at_most(verdict.astray, 1.6);
@@ -146,7 +162,8 @@ TEST(a_goal_that_another_holds_is_reached_beside_it)
 
 TEST(a_player_walks_through_and_the_others_do_all_the_dodging)
 {
-    wits_world *world = scene_of(FIELD "actors: [{name: player, player: true, at: [-12, 0, 0.1]}, {count: 20}]");
+    wits_world *world =
+        scene_of(FIELD "actors: [{name: player, player: true, at: [-12, 0, 0.1]}, {count: 20}]");
     wits_actor player = actor_called(world, "player");
     wits_pose pose = {.at = {-12, 0, 0.1f}, .velocity = {3, 0, 0}};
     for (int step = 0; step < 8 * 30; step++) {
@@ -164,7 +181,8 @@ TEST(it_walks_round_obstacles_that_cut_no_hole)
         FIELD "obstacles: [{at: [0, 1, 0], size: [3, 2, 8], carve: false}]\n",
         FIELD "obstacles: [{at: [0, 1, 0], size: [3, 2, 2], carve: false, velocity: [-2, 0, 0]}]\n",
         FIELD "obstacles: [{at: [0, 1, -9], size: [2, 2, 4], carve: false, velocity: [0, 0, 3]}]\n"};
-    static const float halves[][2] = {{1.5f, 4}, {1.5f, 1}, {1, 2}}, motions[][4] = {{0}, {0, 0, -2, 0}, {0, -9, 0, 3}};
+    static const float halves[][2] = {{1.5f, 4}, {1.5f, 1}, {1, 2}},
+                       motions[][4] = {{0}, {0, 0, -2, 0}, {0, -9, 0, 3}};
     for (uint32_t i = 0; i < WT_COUNT(scenes); i++) {
         wits_world *world = scene_of(scenes[i]);
         wits_actor actor = add_walker(world, wt_v3(-10, 0, 0), wt_v3(10, 0, 0));
@@ -183,7 +201,8 @@ TEST(it_walks_round_obstacles_that_cut_no_hole)
 
 TEST(it_plans_round_an_obstacle_that_fills_a_door)
 {
-    wits_world *world = scene_of("objects: [{floor: [-15, -15, 15, 15]}, {wall: [0, -15, 0, -1]}, {wall: [0, 1, 0, 9]}, {wall: [0, 11, 0, 15]}]\n"
+    wits_world *world = scene_of("objects: [{floor: [-15, -15, 15, 15]}, {wall: [0, -15, 0, -1]}, {wall: [0, "
+                                 "1, 0, 9]}, {wall: [0, 11, 0, 15]}]\n"
                                  "obstacles: [{at: [0, 1, 0], size: [1, 2, 1.6], carve: false}]\n"
                                  "actors: [{at: [-10, 0, 0], goal: [10, 0, 0]}]");
     assert_all_arrive(world, 1, 20);
@@ -192,8 +211,9 @@ TEST(it_plans_round_an_obstacle_that_fills_a_door)
 
 TEST(an_idle_agent_lets_a_cart_by)
 {
-    wits_world *world = scene_of(FIELD "obstacles: [{at: [-12, 1, 0], size: [3, 2, 2], carve: false, velocity: [4, 0, 0]}]\n"
-                                       "actors: [{name: a, at: [0, 0, 0.2]}]");
+    wits_world *world =
+        scene_of(FIELD "obstacles: [{at: [-12, 1, 0], size: [3, 2, 2], carve: false, velocity: [4, 0, 0]}]\n"
+                       "actors: [{name: a, at: [0, 0, 0.2]}]");
     run_for(world, 3);
     assert_at_least(place_of(world, actor_called(world, "a")).z, 1.45);
     run_for(world, 5);
@@ -201,9 +221,12 @@ TEST(an_idle_agent_lets_a_cart_by)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(two_swap_places), RUN(any_number_cross_a_small_circle_at_any_quality), RUN(bodies_of_all_sizes_and_speeds_keep_apart),
-          RUN(a_lower_priority_number_gives_way_less), RUN(other_storeys_and_no_avoidance_are_ignored),
+TEST_MAIN(RUN(two_swap_places), RUN(any_number_cross_a_small_circle_at_any_quality),
+          RUN(bodies_of_all_sizes_and_speeds_keep_apart), RUN(a_lower_priority_number_gives_way_less),
+          RUN(other_storeys_and_no_avoidance_are_ignored),
           RUN(it_takes_another_door_round_those_who_will_not_move), RUN(idle_agents_step_aside_and_go_back),
-          RUN(a_stuck_agent_says_so_once_and_goes_on_when_it_can), RUN(a_goal_that_another_holds_is_reached_beside_it),
-          RUN(a_player_walks_through_and_the_others_do_all_the_dodging), RUN(it_walks_round_obstacles_that_cut_no_hole),
-          RUN(it_plans_round_an_obstacle_that_fills_a_door), RUN(an_idle_agent_lets_a_cart_by))
+          RUN(a_stuck_agent_says_so_once_and_goes_on_when_it_can),
+          RUN(a_goal_that_another_holds_is_reached_beside_it),
+          RUN(a_player_walks_through_and_the_others_do_all_the_dodging),
+          RUN(it_walks_round_obstacles_that_cut_no_hole), RUN(it_plans_round_an_obstacle_that_fills_a_door),
+          RUN(an_idle_agent_lets_a_cart_by))

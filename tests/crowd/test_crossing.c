@@ -2,7 +2,8 @@
 #include "crowd/walking.h"
 
 #define CHASM "objects: [{floor: [-20, -10, -2, 10]}, {floor: [2, -10, 20, 10]}]\n"
-#define PLANK(more) "links: [{name: plank, from: [-3, 0, 0], to: [3, 0, 0], two_way: true, user_data: 7" more "}]\n"
+#define PLANK(more)                                                                                          \
+    "links: [{name: plank, from: [-3, 0, 0], to: [3, 0, 0], two_way: true, user_data: 7" more "}]\n"
 
 TEST(it_crosses_on_an_arc)
 {
@@ -26,7 +27,8 @@ TEST(it_crosses_on_an_arc)
 
 TEST(the_game_may_animate_the_crossing)
 {
-    wits_world *world = scene_of(CHASM PLANK("") "actors: [{name: a, at: [-10, 0, 3], goal: [10, 0, 3], auto_cross: false}]");
+    wits_world *world =
+        scene_of(CHASM PLANK("") "actors: [{name: a, at: [-10, 0, 3], goal: [10, 0, 3], auto_cross: false}]");
     wits_actor actor = actor_called(world, "a");
     assert_fails(wits_agent_finish_link(world, actor, &test_error), WITS_WRONG_STATE, "no link");
     await_event(world, actor, WITS_EVENT_LINK_ENTERED, 5);
@@ -43,8 +45,9 @@ TEST(the_game_may_animate_the_crossing)
 
 TEST(a_queue_goes_two_at_a_time_and_a_mask_keeps_one_out)
 {
-    wits_world *world = scene_of(CHASM PLANK(", capacity: 2") "actors:\n- {count: 10, at: [-12, 0, 0], go_by: [24, 0, 0], jump_time: 2}\n"
-                                 "- {name: lame, at: [-12, 0, 8], goal: [12, 0, 8], avoid_areas: [jump]}");
+    wits_world *world = scene_of(CHASM PLANK(
+        ", capacity: 2") "actors:\n- {count: 10, at: [-12, 0, 0], go_by: [24, 0, 0], jump_time: 2}\n"
+                         "- {name: lame, at: [-12, 0, 8], goal: [12, 0, 8], avoid_areas: [jump]}");
     int on_link = 0, most = 0, crossed = 0, arrived = 0, waited = 0;
     wits_actor actors[11];
     uint32_t count;
@@ -72,8 +75,10 @@ TEST(a_queue_goes_two_at_a_time_and_a_mask_keeps_one_out)
 TEST(both_ways_share_a_link)
 {
     for (uint64_t seed = 0; seed < CASES(6, 1); seed++) {
-        wits_world *world = world_from_yaml(NULL, seed, CHASM PLANK("") "actors: [{count: 12, at: [-12, 0, 0], go_by: [24, 0, 0]},"
-                                                              " {count: 12, at: [12, 0, 0], go_by: [-24, 0, 0]}]");
+        wits_world *world =
+            world_from_yaml(NULL, seed,
+                            CHASM PLANK("") "actors: [{count: 12, at: [-12, 0, 0], go_by: [24, 0, 0]},"
+                                            " {count: 12, at: [12, 0, 0], go_by: [-24, 0, 0]}]");
         crowd_verdict verdict = crowd_judge(world, 30, 45, 0, NULL);
         assert_int_equal(verdict.arrived, 24);
         assert_at_most(verdict.overlap, 0.1);
@@ -98,9 +103,10 @@ TEST(a_link_that_is_switched_off_is_not_entered)
 
 TEST(it_climbs_a_ladder_to_a_goal_straight_above_and_drops_back)
 {
-    wits_world *world = scene_of("objects: [{floor: [-10, -10, 10, 10]}, {floor: [-3, -3, 3, 3], at: [0, 3, 0]}]\n"
-                                 "bake: {drop_height: 4}\nlinks: [{from: [0, 0, 0], to: [0, 3, 0], two_way: false}]\n"
-                                 "actors: [{name: a, at: [0.2, 0, 0], goal: [0, 3, 0]}]");
+    wits_world *world =
+        scene_of("objects: [{floor: [-10, -10, 10, 10]}, {floor: [-3, -3, 3, 3], at: [0, 3, 0]}]\n"
+                 "bake: {drop_height: 4}\nlinks: [{from: [0, 0, 0], to: [0, 3, 0], two_way: false}]\n"
+                 "actors: [{name: a, at: [0.2, 0, 0], goal: [0, 3, 0]}]");
     wits_event event = await_event(world, 0, WITS_EVENT_ARRIVED, 3);
     assert_near(event.at.y, 3, 0.1);
     assert_ok(wits_agent_go(world, event.actor, wt_v3(8, 0, 0), &test_error));
@@ -109,6 +115,7 @@ TEST(it_climbs_a_ladder_to_a_goal_straight_above_and_drops_back)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(it_crosses_on_an_arc), RUN(the_game_may_animate_the_crossing), RUN(a_queue_goes_two_at_a_time_and_a_mask_keeps_one_out),
-          RUN(both_ways_share_a_link), RUN(a_link_that_is_switched_off_is_not_entered),
+TEST_MAIN(RUN(it_crosses_on_an_arc), RUN(the_game_may_animate_the_crossing),
+          RUN(a_queue_goes_two_at_a_time_and_a_mask_keeps_one_out), RUN(both_ways_share_a_link),
+          RUN(a_link_that_is_switched_off_is_not_entered),
           RUN(it_climbs_a_ladder_to_a_goal_straight_above_and_drops_back))

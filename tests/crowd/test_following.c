@@ -8,7 +8,8 @@
 TEST(it_takes_the_time_that_its_speed_and_acceleration_give)
 {
     for (float hertz = 10; hertz < 300; hertz *= 3) {
-        wits_world *world = scene_of(FIELD "actors: [{at: [-10, 0, 0], goal: [10, 0, 0], speed: 4, acceleration: 2}]");
+        wits_world *world =
+            scene_of(FIELD "actors: [{at: [-10, 0, 0], goal: [10, 0, 0], speed: 4, acceleration: 2}]");
         crowd_verdict verdict = crowd_judge(world, hertz, 20, 1, NULL);
         assert_int_equal(verdict.arrivals, 1);
         assert_near(verdict.last_arrival, 19.5 / 4 + 4.0 / 2, 0.3);
@@ -22,10 +23,11 @@ TEST(it_takes_the_time_that_its_speed_and_acceleration_give)
 
 TEST(it_stops_at_its_stopping_distance_or_runs_through)
 {
-    wits_world *world = scene_of(FIELD "actors:\n"
-                                       "- {name: exact, at: [0, 0, 0], goal: [10, 0, 0], stopping_distance: 0}\n"
-                                       "- {name: boss, at: [0, 0, 8], goal: [10, 0, 8], preset: boss}\n"
-                                       "- {name: runner, at: [0, 0, 16], goal: [10, 0, 16], auto_braking: false}");
+    wits_world *world =
+        scene_of(FIELD "actors:\n"
+                       "- {name: exact, at: [0, 0, 0], goal: [10, 0, 0], stopping_distance: 0}\n"
+                       "- {name: boss, at: [0, 0, 8], goal: [10, 0, 8], preset: boss}\n"
+                       "- {name: runner, at: [0, 0, 16], goal: [10, 0, 16], auto_braking: false}");
     await_event(world, actor_called(world, "runner"), WITS_EVENT_ARRIVED, 5);
     assert_near(state_of(world, actor_called(world, "runner")).velocity.x, 3.5, 0.01);
     run_for(world, 3);
@@ -38,7 +40,8 @@ TEST(it_stops_at_its_stopping_distance_or_runs_through)
 TEST(turning_does_not_depend_on_the_frame_rate)
 {
     for (int hertz = 10; hertz < 300; hertz *= 3) {
-        wits_world *world = scene_of(FIELD "actors: [{name: a, facing: [1, 0, 0], goal: [-20, 0, 1], angular_speed: 90}]");
+        wits_world *world =
+            scene_of(FIELD "actors: [{name: a, facing: [1, 0, 0], goal: [-20, 0, 1], angular_speed: 90}]");
         for (int step = 0; step < hertz; step++)
             assert_ok(wits_world_step(world, 1.0f / (float)hertz, &test_error));
         wits_actor actor = actor_called(world, "a");
@@ -56,10 +59,11 @@ TEST(a_fast_agent_does_not_shuttle_at_corners)
 {
     static const float rates[] = {10, 30, 240};
     for (uint32_t i = 0; i < WT_COUNT(rates); i++) {
-        wits_world *world = scene_of(
-            "objects: [{cell: 2, grid: ['.....#.....', '####.#.###.', '####.#.###.', '####...###.', '##########.',"
-            " '#####......']}]\n"
-            "actors: [{name: a, at: [1, 0, 1], goal: [11, 0, 11], speed: 30, acceleration: 10000}]");
+        wits_world *world =
+            scene_of("objects: [{cell: 2, grid: ['.....#.....', '####.#.###.', '####.#.###.', '####...###.', "
+                     "'##########.',"
+                     " '#####......']}]\n"
+                     "actors: [{name: a, at: [1, 0, 1], goal: [11, 0, 11], speed: 30, acceleration: 10000}]");
         wits_actor actor = actor_called(world, "a");
         wits_pathfinder *finder;
         wits_path path = {.size = sizeof path};
@@ -109,7 +113,8 @@ TEST(distance_left_is_never_zero_or_stale_while_a_path_is_pending)
 
 TEST(it_stops_resumes_clears_and_warps)
 {
-    wits_world *world = scene_of(FIELD "actors: [{name: a, at: [-20, 0, 0], goal: [20, 0, 0], base_offset: 1}]");
+    wits_world *world =
+        scene_of(FIELD "actors: [{name: a, at: [-20, 0, 0], goal: [20, 0, 0], base_offset: 1}]");
     wits_actor actor = actor_called(world, "a");
     run_for(world, 2);
     assert_ok(try_command(world, "{actor: a, stop: true}"));
@@ -145,10 +150,11 @@ TEST(the_same_destination_at_every_step_arrives_once)
 
 TEST(it_takes_another_way_when_a_door_shuts_and_goes_on_when_one_opens)
 {
-    wits_world *world = scene_of(TWO_DOORS "obstacles:\n"
-                                           "- {name: near, at: [0, 1, 0], size: [0.4, 2, 2], carve: true, enabled: false}\n"
-                                           "- {name: far, at: [0, 1, 10], size: [0.4, 2, 2], carve: true, enabled: false}\n"
-                                           "actors: [{name: a, at: [-12, 0, 0], goal: [12, 0, 0]}]");
+    wits_world *world =
+        scene_of(TWO_DOORS "obstacles:\n"
+                           "- {name: near, at: [0, 1, 0], size: [0.4, 2, 2], carve: true, enabled: false}\n"
+                           "- {name: far, at: [0, 1, 10], size: [0.4, 2, 2], carve: true, enabled: false}\n"
+                           "actors: [{name: a, at: [-12, 0, 0], goal: [12, 0, 0]}]");
     wits_actor actor = actor_called(world, "a");
     run_for(world, 0.5);
     assert_ok(try_command(world, "{obstacle: near, enabled: true}"));
@@ -168,8 +174,9 @@ TEST(it_takes_another_way_when_a_door_shuts_and_goes_on_when_one_opens)
 
 TEST(without_repathing_a_broken_path_is_the_end)
 {
-    wits_world *world = scene_of(TWO_DOORS "actors: [{name: a, at: [-12, 0, 0], goal: [12, 0, 0], auto_repath: false}]\n"
-                                           "script: [{time: 0.5, add_obstacle: {at: [0, 1, 0], size: [1, 2, 2], carve: true}}]");
+    wits_world *world = scene_of(
+        TWO_DOORS "actors: [{name: a, at: [-12, 0, 0], goal: [12, 0, 0], auto_repath: false}]\n"
+                  "script: [{time: 0.5, add_obstacle: {at: [0, 1, 0], size: [1, 2, 2], carve: true}}]");
     wits_event event = await_event(world, 0, WITS_EVENT_UNREACHABLE, 3);
     assert_string_equal(wits_world_word(world, event.why), "path_broken");
     run_for(world, 3);
@@ -190,13 +197,15 @@ TEST(a_goal_straight_below_is_reached_by_the_stairs)
 
 TEST(it_keeps_to_its_own_areas_and_costs)
 {
-    wits_world *world = scene_of(FIELD "areas: {water: 1}\nvolumes: [{area: water, at: [0, 0, 0], size: [6, 2, 40]}]\n"
-                                       "actors:\n- {name: wader, at: [-10, 0, 0], goal: [10, 0, 0]}\n"
-                                       "- {name: cat, at: [-10, 0, 4], goal: [10, 0, 4], avoid_areas: [water]}\n"
-                                       "- {name: dandy, at: [-10, 0, -4], goal: [10, 0, -4], area_costs: {water: 50}}");
+    wits_world *world =
+        scene_of(FIELD "areas: {water: 1}\nvolumes: [{area: water, at: [0, 0, 0], size: [6, 2, 40]}]\n"
+                       "actors:\n- {name: wader, at: [-10, 0, 0], goal: [10, 0, 0]}\n"
+                       "- {name: cat, at: [-10, 0, 4], goal: [10, 0, 4], avoid_areas: [water]}\n"
+                       "- {name: dandy, at: [-10, 0, -4], goal: [10, 0, -4], area_costs: {water: 50}}");
     for (int step = 0; step < 15 * 30; step++) {
         step_once(world);
-        wits_vec3 cat = place_of(world, actor_called(world, "cat")), dandy = place_of(world, actor_called(world, "dandy"));
+        wits_vec3 cat = place_of(world, actor_called(world, "cat")),
+                  dandy = place_of(world, actor_called(world, "dandy"));
         assert_true(fabsf(cat.x) > 2.8f || cat.z > 19.8f);
         assert_true(fabsf(dandy.x) > 2.5f || dandy.z < -19.5f);
         assert_near(place_of(world, actor_called(world, "wader")).z, 0, 0.5);
@@ -204,13 +213,15 @@ TEST(it_keeps_to_its_own_areas_and_costs)
     assert_at_most(distance_to(world, actor_called(world, "cat"), 10, 4), 0.5);
     assert_at_most(distance_to(world, actor_called(world, "dandy"), 10, -4), 0.5);
     assert_ok(wits_agent_go(world, actor_called(world, "cat"), wt_v3(0, 0, 0), &test_error));
-    assert_string_equal(wits_world_word(world, await_event(world, 0, WITS_EVENT_UNREACHABLE, 1).why), "masked_area");
+    assert_string_equal(wits_world_word(world, await_event(world, 0, WITS_EVENT_UNREACHABLE, 1).why),
+                        "masked_area");
     wits_world_destroy(world);
 }
 
 TEST(it_keeps_its_goal_when_the_game_owns_its_position)
 {
-    wits_world *world = scene_of(TWO_DOORS "actors: [{name: a, at: [-10, 0, -8], goal: [10, 0, -8], update_position: false}]");
+    wits_world *world = scene_of(
+        TWO_DOORS "actors: [{name: a, at: [-10, 0, -8], goal: [10, 0, -8], update_position: false}]");
     wits_actor actor = actor_called(world, "a");
     wits_pose pose = {.at = {-10, 0, -8}};
     for (int step = 0; !event_of(world, actor, WITS_EVENT_ARRIVED); step++) {
@@ -229,7 +240,8 @@ TEST(it_keeps_its_goal_when_the_game_owns_its_position)
 
 TEST(a_push_throws_it_but_not_through_walls)
 {
-    wits_world *world = scene_of(TWO_DOORS "actors: [{name: open, at: [-12, 0, 5]}, {name: walled, at: [-1.5, 0, -8]}]");
+    wits_world *world =
+        scene_of(TWO_DOORS "actors: [{name: open, at: [-12, 0, 5]}, {name: walled, at: [-1.5, 0, -8]}]");
     assert_ok(try_command(world, "{actor: open, push: [10, 0, 0]}"));
     assert_ok(try_command(world, "{actor: walled, push: [200, 0, 0]}"));
     run_for(world, 4);
@@ -271,11 +283,13 @@ TEST(on_random_levels_it_walks_about_the_shortest_way)
         assert_ok(wits_navmesh_random_point(mesh, NULL, &random, &start, &test_error));
         wits_actor actor = add_walker(world, start.at, start.at);
         for (int trip = 0; trip < 15; trip++) {
-            assert_ok(wits_agent_go(world, actor, reachable_point(mesh, &random, place_of(world, actor)), &test_error));
+            assert_ok(wits_agent_go(world, actor, reachable_point(mesh, &random, place_of(world, actor)),
+                                    &test_error));
             step_once(world);
             if (state_of(world, actor).activity == WITS_AGENT_ARRIVED)
                 continue;
-            crowd_verdict verdict = crowd_judge(world, 30, state_of(world, actor).remaining / 3.5f * 1.15f + 2, 0, NULL);
+            crowd_verdict verdict =
+                crowd_judge(world, 30, state_of(world, actor).remaining / 3.5f * 1.15f + 2, 0, NULL);
             assert_int_equal(verdict.arrivals, 1);
             assert_at_most(verdict.off_mesh, 0.01);
             assert_at_most(verdict.speed, 1.001);
@@ -293,7 +307,8 @@ TEST(pursuit_never_pauses)
         wits_random random;
         wits_spot start;
         wits_random_seed(&random, seed, 1);
-        assert_ok(wits_navmesh_nearest(mesh, &(wits_filter){.size = sizeof(wits_filter), .areas = ~0u, .snap = 50},
+        assert_ok(wits_navmesh_nearest(mesh,
+                                       &(wits_filter){.size = sizeof(wits_filter), .areas = ~0u, .snap = 50},
                                        wt_v3(2, 0, 2), &start, &test_error));
         wits_actor hunter = add_walker(world, start.at, start.at);
         wits_actor quarry = add_walker(world, reachable_point(mesh, &random, start.at), start.at);
@@ -303,7 +318,8 @@ TEST(pursuit_never_pauses)
         for (int step = 0; wt_distance3(place_of(world, hunter), place_of(world, quarry)) > 2; step++) {
             assert_at_most(step, 40 * 30);
             if (step % 150 == 0)
-                assert_ok(wits_agent_go(world, quarry, reachable_point(mesh, &random, start.at), &test_error));
+                assert_ok(
+                    wits_agent_go(world, quarry, reachable_point(mesh, &random, start.at), &test_error));
             assert_ok(wits_agent_go(world, hunter, place_of(world, quarry), &test_error));
             step_once(world);
             assert_at_least(wt_length3(state_of(world, hunter).desired_velocity), 2);
@@ -327,11 +343,13 @@ TEST(it_follows_an_actor_until_that_is_gone)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(it_takes_the_time_that_its_speed_and_acceleration_give), RUN(it_stops_at_its_stopping_distance_or_runs_through),
+TEST_MAIN(RUN(it_takes_the_time_that_its_speed_and_acceleration_give),
+          RUN(it_stops_at_its_stopping_distance_or_runs_through),
           RUN(turning_does_not_depend_on_the_frame_rate), RUN(a_fast_agent_does_not_shuttle_at_corners),
-          RUN(distance_left_is_never_zero_or_stale_while_a_path_is_pending), RUN(it_stops_resumes_clears_and_warps),
-          RUN(the_same_destination_at_every_step_arrives_once),
-          RUN(it_takes_another_way_when_a_door_shuts_and_goes_on_when_one_opens), RUN(without_repathing_a_broken_path_is_the_end),
+          RUN(distance_left_is_never_zero_or_stale_while_a_path_is_pending),
+          RUN(it_stops_resumes_clears_and_warps), RUN(the_same_destination_at_every_step_arrives_once),
+          RUN(it_takes_another_way_when_a_door_shuts_and_goes_on_when_one_opens),
+          RUN(without_repathing_a_broken_path_is_the_end),
           RUN(a_goal_straight_below_is_reached_by_the_stairs), RUN(it_keeps_to_its_own_areas_and_costs),
           RUN(it_keeps_its_goal_when_the_game_owns_its_position), RUN(a_push_throws_it_but_not_through_walls),
           RUN(on_random_levels_it_walks_about_the_shortest_way), RUN(pursuit_never_pauses),

@@ -66,5 +66,5 @@ TEST(a_group_settles_at_a_shared_goal)
 }
 
 TEST_MAIN(RUN(a_circle_of_100_crosses), RUN(a_circle_of_250_crosses), RUN(two_crowds_swap_through_a_door),
-          RUN(four_groups_cross), RUN(nobody_is_steered_off_a_bridge), RUN(mirror_images_take_turns_in_one_lane),
-          RUN(a_group_settles_at_a_shared_goal))
+          RUN(four_groups_cross), RUN(nobody_is_steered_off_a_bridge),
+          RUN(mirror_images_take_turns_in_one_lane), RUN(a_group_settles_at_a_shared_goal))

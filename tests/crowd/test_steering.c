@@ -3,10 +3,11 @@
 
 TEST(seek_flee_arrive_and_drive)
 {
-    wits_world *world = scene_of(FIELD "actors:\n- {name: seeker, at: [-20, 0, -20], steer: {kind: seek, at: [20, 0, -20]}}\n"
-                                       "- {name: coward, at: [1, 0, -10], steer: {kind: flee, at: [0, 0, -10], range: 8}}\n"
-                                       "- {name: comer, at: [0, 0, 0], steer: {kind: arrive, at: [10, 0, 0], range: 4}}\n"
-                                       "- {name: driven, at: [0, 0, 10], speed: 2}");
+    wits_world *world =
+        scene_of(FIELD "actors:\n- {name: seeker, at: [-20, 0, -20], steer: {kind: seek, at: [20, 0, -20]}}\n"
+                       "- {name: coward, at: [1, 0, -10], steer: {kind: flee, at: [0, 0, -10], range: 8}}\n"
+                       "- {name: comer, at: [0, 0, 0], steer: {kind: arrive, at: [10, 0, 0], range: 4}}\n"
+                       "- {name: driven, at: [0, 0, 10], speed: 2}");
     assert_ok(try_command(world, "{actor: driven, drive: [-9, 0, 0]}"));
     run_for(world, 8);
     assert_near(state_of(world, actor_called(world, "seeker")).velocity.x, 3.5, 0.001);
@@ -19,7 +20,8 @@ TEST(seek_flee_arrive_and_drive)
 
 static double time_to_catch(wits_steering kind)
 {
-    wits_world *world = scene_of(FIELD "actors: [{name: hunter, at: [-10, 0, -12]}, {name: prey, at: [-20, 0, 0], speed: 3, goal: [28, 0, 0]}]");
+    wits_world *world = scene_of(FIELD "actors: [{name: hunter, at: [-10, 0, -12]}, {name: prey, at: [-20, "
+                                       "0, 0], speed: 3, goal: [28, 0, 0]}]");
     wits_actor hunter = actor_called(world, "hunter"), prey = actor_called(world, "prey");
     wits_steering_def def = wits_default_steering_def();
     def.kind = kind;
@@ -39,7 +41,8 @@ TEST(pursuit_beats_seeking_and_evasion_is_never_near)
 
 TEST(a_wanderer_keeps_moving_within_its_range)
 {
-    wits_world *world = scene_of(FIELD "actors: [{name: tied, steer: {kind: wander, range: 8}}, {name: free, at: [20, 0, 20], steer: {kind: wander}}]");
+    wits_world *world = scene_of(FIELD "actors: [{name: tied, steer: {kind: wander, range: 8}}, {name: free, "
+                                       "at: [20, 0, 20], steer: {kind: wander}}]");
     float walked = 0;
     for (int step = 0; step < 90 * 30; step++) {
         step_once(world);
@@ -77,7 +80,8 @@ static float order_among(const char *yaml)
 
 TEST(a_flock_keeps_together_and_goes_one_way)
 {
-    assert_at_least(order_among(FIELD "actors: [{count: 30, circle: 9, steer: {kind: wander}, flock: true}]"), 0.75);
+    assert_at_least(order_among(FIELD "actors: [{count: 30, circle: 9, steer: {kind: wander}, flock: true}]"),
+                    0.75);
     assert_at_most(order_among(FIELD "actors: [{count: 30, circle: 9, steer: {kind: wander}}]"), 0.3);
 }
 
@@ -91,8 +95,10 @@ TEST(a_flock_still_gets_to_its_goal)
 
 TEST(a_wedge_holds_on_the_march_and_forms_again_after_a_door)
 {
-    wits_world *world = scene_of("objects: [{floor: [-40, -15, 40, 15]}, {wall: [0, -15, 0, -1.2]}, {wall: [0, 1.2, 0, 15]}]\n"
-                                 "actors: [{name: chief, at: [-30, 0, 0], facing: [1, 0, 0], goal: [35, 0, 0], speed: 2}, {count: 4, at: [-35, 0, 0]}]");
+    wits_world *world = scene_of(
+        "objects: [{floor: [-40, -15, 40, 15]}, {wall: [0, -15, 0, -1.2]}, {wall: [0, 1.2, 0, 15]}]\n"
+        "actors: [{name: chief, at: [-30, 0, 0], facing: [1, 0, 0], goal: [35, 0, 0], speed: 2}, {count: 4, "
+        "at: [-35, 0, 0]}]");
     wits_actor all[5];
     uint32_t count;
     wits_world_actors(world, all, 5, &count);
@@ -102,7 +108,8 @@ TEST(a_wedge_holds_on_the_march_and_forms_again_after_a_door)
         assert_at_most(crowd_judge(world, 30, legs[leg], 100, NULL).overlap, 0.1);
         wits_vec3 chief = place_of(world, all[0]);
         for (uint32_t i = 0; i < 4; i++)
-            assert_at_most(distance_to(world, all[i + 1], chief.x + places[i][0], chief.z + places[i][1]), 0.7);
+            assert_at_most(distance_to(world, all[i + 1], chief.x + places[i][0], chief.z + places[i][1]),
+                           0.7);
     }
     assert_at_most(distance_to(world, all[0], 35, 0), 0.5);
     wits_world_destroy(world);
@@ -111,7 +118,8 @@ TEST(a_wedge_holds_on_the_march_and_forms_again_after_a_door)
 TEST(every_formation_gives_each_a_place_of_its_own)
 {
     for (wits_formation formation = 0; formation <= WITS_FORMATION_RING; formation++) {
-        wits_world *world = scene_of(FIELD "actors: [{name: chief, at: [10, 0, 0], facing: [1, 0, 0]}, {count: 10, at: [-5, 0, 0]}]");
+        wits_world *world = scene_of(
+            FIELD "actors: [{name: chief, at: [10, 0, 0], facing: [1, 0, 0]}, {count: 10, at: [-5, 0, 0]}]");
         wits_actor all[11];
         uint32_t count;
         wits_world_actors(world, all, 11, &count);

@@ -6,24 +6,26 @@
 #include <stdlib.h>
 
 /// A little of everything.
-static const char fair[] =
-    "objects: [{floor: [-20, -12, 12, 12]}, {floor: [15, -12, 26, 12]}, {wall: [0, -12, 0, -1]}, {wall: [0, 1, 0, 8]},"
-    " {wall: [0, 10, 0, 12]}]\n"
-    "links: [{from: [11, 0, 0], to: [16, 0, 0], two_way: true, capacity: 1}]\n"
-    "obstacles: [{name: door, at: [0, 1, 9], size: [0.4, 2, 2], carve: true},"
-    " {at: [-18, 1, -10], size: [2, 2, 1], carve: false, velocity: [1, 0, 1]}]\n"
-    "crowd: {planning_budget: 20000}\n"
-    "actors:\n"
-    "- {count: 12, at: [-8, 0, 0], goal: [21, 0, 0], area_costs: {jump: 3}}\n"
-    "- {count: 12, at: [6, 0, 0], go_by: [-20, 0, 0]}\n"
-    "- {count: 6, at: [-14, 0, 7], steer: {kind: wander}, flock: true}\n"
-    "- {name: chief, at: [6, 0, 8], goal: [-6, 0, 10]}\n"
-    "- {name: dog, at: [8, 0, 9], follow: chief}\n"
-    "- {name: page, at: [9, 0, 7], escort: {leader: chief, ahead: -2}}\n"
-    "script: [{time: 2, every: 4, obstacle: door, enabled: false}, {time: 4, every: 4, obstacle: door, enabled: true},"
-    " {time: 3, actor: dog, push: [5, 0, -5]}]\n";
+static const char fair[] = "objects: [{floor: [-20, -12, 12, 12]}, {floor: [15, -12, 26, 12]}, {wall: [0, "
+                           "-12, 0, -1]}, {wall: [0, 1, 0, 8]},"
+                           " {wall: [0, 10, 0, 12]}]\n"
+                           "links: [{from: [11, 0, 0], to: [16, 0, 0], two_way: true, capacity: 1}]\n"
+                           "obstacles: [{name: door, at: [0, 1, 9], size: [0.4, 2, 2], carve: true},"
+                           " {at: [-18, 1, -10], size: [2, 2, 1], carve: false, velocity: [1, 0, 1]}]\n"
+                           "crowd: {planning_budget: 20000}\n"
+                           "actors:\n"
+                           "- {count: 12, at: [-8, 0, 0], goal: [21, 0, 0], area_costs: {jump: 3}}\n"
+                           "- {count: 12, at: [6, 0, 0], go_by: [-20, 0, 0]}\n"
+                           "- {count: 6, at: [-14, 0, 7], steer: {kind: wander}, flock: true}\n"
+                           "- {name: chief, at: [6, 0, 8], goal: [-6, 0, 10]}\n"
+                           "- {name: dog, at: [8, 0, 9], follow: chief}\n"
+                           "- {name: page, at: [9, 0, 7], escort: {leader: chief, ahead: -2}}\n"
+                           "script: [{time: 2, every: 4, obstacle: door, enabled: false}, {time: 4, every: "
+                           "4, obstacle: door, enabled: true},"
+                           " {time: 3, actor: dog, push: [5, 0, -5]}]\n";
 
-static wits_world *town_with_walkers(const wits_services *services, float side, uint32_t count, wits_actor *actors)
+static wits_world *town_with_walkers(const wits_services *services, float side, uint32_t count,
+                                     wits_actor *actors)
 {
     wits_world *world;
     test_mesh town = {0};
@@ -35,7 +37,8 @@ static wits_world *town_with_walkers(const wits_services *services, float side, 
     wits_random_seed(&random, 1, 1);
     for (uint32_t i = 0; i < count; i++) {
         wits_spot start, goal;
-        assert_ok(wits_navmesh_random_point(wits_world_navmesh(world, 0), NULL, &random, &start, &test_error));
+        assert_ok(
+            wits_navmesh_random_point(wits_world_navmesh(world, 0), NULL, &random, &start, &test_error));
         assert_ok(wits_navmesh_random_point(wits_world_navmesh(world, 0), NULL, &random, &goal, &test_error));
         actors[i] = add_walker(world, start.at, goal.at);
     }
@@ -80,7 +83,8 @@ TEST(planning_is_budgeted_and_fair_and_nobody_waits_to_move)
     for (int step = 0; pending > 0; step++) {
         assert_at_most(step, 90);
         for (uint32_t i = 0; i < 50; i++)
-            assert_ok(wits_agent_go(world, actors[i], place_of(world, actors[50 + (i + step) % 100]), &test_error));
+            assert_ok(
+                wits_agent_go(world, actors[i], place_of(world, actors[50 + (i + step) % 100]), &test_error));
         step_once(world);
         assert_ok(wits_agent_get_states(world, actors, 200, states, sizeof *states, &test_error));
         pending = 0;
@@ -102,7 +106,8 @@ TEST(a_warmed_up_step_allocates_nothing)
     int64_t before = 0;
     for (int round = 0; round < 5; round++) {
         before = round == 3 ? count.allocations : before;
-        assert_ok(wits_agent_go_many(world, actors, scene.count, round % 2 ? scene.starts : scene.goals, &test_error));
+        assert_ok(wits_agent_go_many(world, actors, scene.count, round % 2 ? scene.starts : scene.goals,
+                                     &test_error));
         run_for(world, CASES(15, 5));
     }
     assert_int_equal(count.allocations, before);
@@ -176,7 +181,9 @@ TEST(any_allocation_may_fail)
 
 TEST(bad_arguments_are_refused_and_change_nothing)
 {
-    wits_world *world = scene_of(FIELD "actors: [{name: a, goal: [9, 0, 0]}, {name: gone}, {name: rock, at: [0, 0, 9], agent: false}]");
+    wits_world *world = scene_of(
+        FIELD
+        "actors: [{name: a, goal: [9, 0, 0]}, {name: gone}, {name: rock, at: [0, 0, 9], agent: false}]");
     wits_actor a = actor_called(world, "a"), gone = actor_called(world, "gone");
     assert_ok(wits_actor_destroy(world, gone, &test_error));
     uint64_t hash = wits_world_hash(world);
@@ -189,13 +196,17 @@ TEST(bad_arguments_are_refused_and_change_nothing)
     assert_fails(wits_agent_go(world, gone, points[0], &test_error), WITS_STALE_HANDLE, "actor");
     assert_fails(wits_agent_go(world, a, bad, &test_error), WITS_INVALID_ARGUMENT, "destination");
     assert_fails(wits_agent_go(NULL, a, points[0], &test_error), WITS_INVALID_ARGUMENT, "world");
-    assert_fails(wits_agent_go_many(world, (wits_actor[]){a, gone}, 2, points, &test_error), WITS_STALE_HANDLE, "item 1");
+    assert_fails(wits_agent_go_many(world, (wits_actor[]){a, gone}, 2, points, &test_error),
+                 WITS_STALE_HANDLE, "item 1");
     assert_fails(wits_agent_push(world, a, bad, &test_error), WITS_INVALID_ARGUMENT, "velocity");
     assert_fails(wits_agent_drive(world, a, bad, &test_error), WITS_INVALID_ARGUMENT, "velocity");
     assert_fails(wits_agent_follow(world, a, a, &test_error), WITS_INVALID_ARGUMENT, "itself");
-    assert_fails(wits_agent_escort(world, a, actor_called(world, "rock"), NAN, 0, &test_error), WITS_INVALID_ARGUMENT, "ahead");
-    assert_fails(wits_agent_form_up(world, a, &gone, 1, WITS_FORMATION_LINE, 2, &test_error), WITS_STALE_HANDLE, "follower 0");
-    assert_fails(wits_agent_get_state(world, actor_called(world, "rock"), &found, &test_error), WITS_WRONG_STATE, "no agent");
+    assert_fails(wits_agent_escort(world, a, actor_called(world, "rock"), NAN, 0, &test_error),
+                 WITS_INVALID_ARGUMENT, "ahead");
+    assert_fails(wits_agent_form_up(world, a, &gone, 1, WITS_FORMATION_LINE, 2, &test_error),
+                 WITS_STALE_HANDLE, "follower 0");
+    assert_fails(wits_agent_get_state(world, actor_called(world, "rock"), &found, &test_error),
+                 WITS_WRONG_STATE, "no agent");
     assert_int_equal(wits_world_hash(world), hash);
     wits_world_destroy(world);
     assert_fails(try_scene(FIELD "actors: [{avoid_areas: [lava]}]"), WITS_NOT_FOUND, "lava");
@@ -224,7 +235,8 @@ TEST(steps_of_any_length_keep_bodies_apart)
 
 TEST(agents_on_one_spot_or_off_the_mesh_disturb_nobody)
 {
-    static const char yaml[] = FIELD "actors: [{count: 12, at: [-18, 0, -18], circle: 5, go_across: [-18, 0, -18]}]";
+    static const char yaml[] =
+        FIELD "actors: [{count: 12, at: [-18, 0, -18], circle: 5, go_across: [-18, 0, -18]}]";
     wits_world *calm = scene_of(yaml), *world = scene_of(yaml);
     wits_actor others[12], heap[60];
     wits_vec3 places[60];
@@ -237,7 +249,8 @@ TEST(agents_on_one_spot_or_off_the_mesh_disturb_nobody)
     }
     wits_actor lost = add_walker(world, wt_v3(5000, 0, 0), wt_v3(0, 0, 0));
     run_for(calm, 1.0 / 30);
-    assert_string_equal(wits_world_word(world, await_event(world, lost, WITS_EVENT_UNREACHABLE, 0.03f).why), "start_off_mesh");
+    assert_string_equal(wits_world_word(world, await_event(world, lost, WITS_EVENT_UNREACHABLE, 0.03f).why),
+                        "start_off_mesh");
     run_for(calm, 12);
     run_for(world, 12);
     for (uint32_t i = 0; i < count; i++)
@@ -273,6 +286,8 @@ TEST(settings_come_from_presets_and_can_be_changed_on_the_way)
 }
 
 TEST_MAIN(RUN(threads_and_lanes_change_no_bit), RUN(planning_is_budgeted_and_fair_and_nobody_waits_to_move),
-          RUN(a_warmed_up_step_allocates_nothing), RUN(a_save_or_a_snapshot_resumes_exactly), RUN(a_damaged_snapshot_crashes_nothing),
-          RUN(any_allocation_may_fail), RUN(bad_arguments_are_refused_and_change_nothing), RUN(steps_of_any_length_keep_bodies_apart),
-          RUN(agents_on_one_spot_or_off_the_mesh_disturb_nobody), RUN(settings_come_from_presets_and_can_be_changed_on_the_way))
+          RUN(a_warmed_up_step_allocates_nothing), RUN(a_save_or_a_snapshot_resumes_exactly),
+          RUN(a_damaged_snapshot_crashes_nothing), RUN(any_allocation_may_fail),
+          RUN(bad_arguments_are_refused_and_change_nothing), RUN(steps_of_any_length_keep_bodies_apart),
+          RUN(agents_on_one_spot_or_off_the_mesh_disturb_nobody),
+          RUN(settings_come_from_presets_and_can_be_changed_on_the_way))

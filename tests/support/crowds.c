@@ -31,19 +31,22 @@ static void make_circle(crowd_scene *scene, uint32_t count)
     }
 }
 
-/// Rows 1.5 m apart, from `distance` out along `way`. Each makes for its mirror image, or, to keep the group's
-/// shape, for the same place in the group opposite.
-static void add_group(crowd_scene *scene, wt_vec2 way, float distance, uint32_t rows, uint32_t columns, bool mirrored)
+/// Rows 1.5 m apart, from `distance` out along `way`. Each makes for its mirror image, or, to keep the
+/// group's shape, for the same place in the group opposite.
+static void add_group(crowd_scene *scene, wt_vec2 way, float distance, uint32_t rows, uint32_t columns,
+                      bool mirrored)
 {
     for (uint32_t row = 0; row < rows; row++)
         for (uint32_t column = 0; column < columns; column++) {
             float aside = 1.5f * ((float)column - (float)(columns - 1) / 2);
-            float out = distance + 1.5f * (float)row, back = mirrored ? out : distance + 1.5f * (float)(rows - 1 - row);
+            float out = distance + 1.5f * (float)row,
+                  back = mirrored ? out : distance + 1.5f * (float)(rows - 1 - row);
             add_trip(scene, wt_turn2(wt_v2(out, aside), way), wt_turn2(wt_v2(-back, aside), way));
         }
 }
 
-static void add_opposite_groups(crowd_scene *scene, wt_vec2 way, float distance, uint32_t rows, uint32_t columns, bool mirrored)
+static void add_opposite_groups(crowd_scene *scene, wt_vec2 way, float distance, uint32_t rows,
+                                uint32_t columns, bool mirrored)
 {
     add_group(scene, way, distance, rows, columns, mirrored);
     add_group(scene, wt_scale2(way, -1), distance, rows, columns, mirrored);
@@ -94,7 +97,8 @@ static void lay_out(crowd_scene *scene, crowd_kind kind, float spread, bool mirr
 
 void crowd_scene_make(crowd_scene *scene, crowd_kind kind, uint64_t seed)
 {
-    static const char *const names[] = {"circle100", "circle250", "door", "crossing", "bridge", "lane1", "lane3", "gathering"};
+    static const char *const names[] = {"circle100", "circle250", "door",  "crossing",
+                                        "bridge",    "lane1",     "lane3", "gathering"};
     static const float deadlines[] = {35, 70, 120, 50, 60, 25, 40, 25};
     wits_random random;
     wits_random_seed(&random, seed, kind);
@@ -280,7 +284,8 @@ crowd_verdict crowd_judge(wits_world *world, float hertz, float seconds, float r
         judge_step(&j, hertz);
         if (trails)
             draw_trails(&j, trails);
-        if (bound > 0 && j.verdict.arrived >= bound && wits_world_time(world) >= j.verdict.last_arrival + rest)
+        if (bound > 0 && j.verdict.arrived >= bound &&
+            wits_world_time(world) >= j.verdict.last_arrival + rest)
             break;
     }
     for (uint32_t i = 0; i < j.count; i++) {

@@ -1,0 +1,319 @@
+// Crowds beside DetourCrowd.
+//
+//     bench_crowd                          everything
+//     bench_crowd speed [AGENTS]           the cost of a step, at one agent to 10 m2 of the town
+//     bench_crowd orders                   10,000 agents are sent across the town in one step
+//     bench_crowd quality [SEEDS [SCENE]]  who arrives when, and how deep bodies overlap
+//     bench_crowd picture SCENE FILE       the tracks of one of those scenes
+#include "measure.h"
+#include "peer_crowd.h"
+#include "peer_recast.h"
+#include "support/crowds.h"
+
+#include <wits/host/picture.h>
+#include <wits/host/system.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace
+{
+
+constexpr float DT = 1.0f / 30;
+wits_error error;
+
+void must(wits_status status)
+{
+    if (status == WITS_OK)
+        return;
+    std::fprintf(stderr, "%s\n", error.message);
+    std::exit(1);
+}
+
+float apart(wits_vec3 a, wits_vec3 b)
+{
+    return std::hypot(a.x - b.x, a.z - b.z);
+}
+
+wits_world_stats stats_of(const wits_world *world)
+{
+    wits_world_stats stats = {};
+    stats.size = sizeof stats;
+    must(wits_world_get_stats(world, &stats, &error));
+    return stats;
+}
+
+double timed_step(wits_world *world)
+{
+    double start = wits_seconds();
+    must(wits_world_step(world, DT, &error));
+    return 1000 * (wits_seconds() - start);
+}
+
+struct Trips {
+    std::vector<wits_vec3> starts, goals;
+};
+
+wits_world *bake_town(float side, const wits_services *services)
+{
+    wits_world *world;
+    test_mesh town = {};
+    must(wits_world_create(services, 1, &world, &error));
+    mesh_town(&town, side);
+    mesh_into_level(&town, wits_world_level(world), nullptr);
+    must(wits_world_bake(world, nullptr, &error));
+    return world;
+}
+
+/// Starts that do not overlap, each with a goal that can be reached and is at least `least` away.
+Trips choose_trips(wits_world *world, uint32_t count, float least)
+{
+    const wits_navmesh *mesh = wits_world_navmesh(world, 0);
+    wits_random random;
+    wits_random_seed(&random, 4, 0);
+    std::set<std::pair<float, float>> taken;
+    Trips trips;
+    while (trips.starts.size() < count) {
+        wits_spot start, goal;
+        wits_bool reachable;
+        must(wits_navmesh_random_point(mesh, nullptr, &random, &start, &error));
+        must(wits_navmesh_random_point(mesh, nullptr, &random, &goal, &error));
+        must(wits_navmesh_reachable(mesh, nullptr, start.at, goal.at, &reachable, &error));
+        bool fits = reachable && apart(start.at, goal.at) >= least;
+        for (auto other = taken.lower_bound({start.at.x - 1, 0});
+             fits && other != taken.end() && other->first < start.at.x + 1; ++other)
+            fits = apart(start.at, {other->first, 0, other->second}) >= 1;
+        if (!fits)
+            continue;
+        taken.insert({start.at.x, start.at.z});
+        trips.starts.push_back(start.at);
+        trips.goals.push_back(goal.at);
+    }
+    return trips;
+}
+
+std::vector<wits_actor> add_agents(wits_world *world, const Trips &trips)
+{
+    std::vector<wits_actor> actors(trips.starts.size());
+    wits_actor_def def = wits_default_actor_def();
+    must(wits_world_reserve(world, actors.size(), &error));
+    for (size_t i = 0; i < actors.size(); i++) {
+        def.at = trips.starts[i];
+        must(wits_actor_create(world, &def, &actors[i], &error));
+        must(wits_agent_set(world, actors[i], nullptr, &error));
+    }
+    return actors;
+}
+
+/// Returns the bytes that each agent takes before it has a path.
+double send_out(wits_world *world, const Trips &trips)
+{
+    uint64_t empty = stats_of(world).memory;
+    std::vector<wits_actor> actors = add_agents(world, trips);
+    double bytes = double(stats_of(world).memory - empty) / double(actors.size());
+    must(wits_agent_go_many(world, actors.data(), actors.size(), trips.goals.data(), &error));
+    wits_crowd_def def = wits_default_crowd_def();
+    def.planning_budget = 1e12f; // like the peer's, the first paths are found outside the timer
+    must(wits_world_set_crowd(world, &def, &error));
+    timed_step(world);
+    must(wits_world_set_crowd(world, nullptr, &error));
+    return bytes;
+}
+
+/// The three crowds take turns of a few steps, so that a machine whose speed drifts treats them alike.
+void measure_speed(uint32_t count, const wits_services *two_threads)
+{
+    constexpr int ROUNDS = 9, WARM_ROUNDS = 3, STEPS = 10;
+    float side = std::sqrt(10.0f * float(count));
+    wits_world *worlds[2] = {bake_town(side, nullptr), bake_town(side, two_threads)};
+    Trips trips = choose_trips(worlds[0], count, 15);
+    double bytes = send_out(worlds[0], trips);
+    send_out(worlds[1], trips);
+    RecastMesh peer_mesh = recast_bake(recast_input(wits_world_level(worlds[0])));
+    PeerCrowd peer(peer_mesh.navmesh.get(), int(count));
+    for (uint32_t i = 0; i < count; i++)
+        peer.add(trips.starts[i], trips.goals[i]);
+
+    std::vector<double> times[3];
+    for (int round = 0; round < ROUNDS; round++)
+        for (int who = 0; who < 3; who++)
+            for (int step = 0; step < STEPS; step++) {
+                double start = wits_seconds();
+                who < 2 ? must(wits_world_step(worlds[who], DT, &error)) : peer.step(DT);
+                if (round >= WARM_ROUNDS)
+                    times[who].push_back(1000 * (wits_seconds() - start));
+            }
+    double mean[3];
+    for (int who = 0; who < 3; who++)
+        mean[who] = summarize(times[who].data(), times[who].size()).mean;
+    std::printf("%7u %9.3f %10.3f %6.1fx %11.3f %5.2fx %9s %8.0f%% %6.0f%% %6.0f\n", count, mean[0], mean[2],
+                mean[2] / mean[0], mean[1], mean[0] / mean[1],
+                wits_world_hash(worlds[0]) == wits_world_hash(worlds[1]) ? "same" : "DIFFERS",
+                100.0 * stats_of(worlds[0]).agents_moving / count, 100.0 * peer.moving() / count, bytes);
+    wits_world_destroy(worlds[0]);
+    wits_world_destroy(worlds[1]);
+}
+
+void measure_speeds(const std::vector<uint32_t> &counts)
+{
+    wits_threads *threads;
+    wits_services services = wits_default_services();
+    must(wits_threads_create(2, &threads, &error));
+    wits_threads_lend(threads, &services);
+    std::printf(" agents   wits ms  Detour ms   gain  2 threads ms  gain    hashes  moving: wits, Detour  "
+                "bytes each\n");
+    for (uint32_t count : counts)
+        measure_speed(count, &services);
+    wits_threads_destroy(threads);
+}
+
+void measure_orders()
+{
+    wits_world *world = bake_town(1000, nullptr);
+    Trips trips = choose_trips(world, 10000, 500);
+    std::vector<wits_actor> actors = add_agents(world, trips);
+    timed_step(world);
+    must(wits_agent_go_many(world, actors.data(), actors.size(), trips.goals.data(), &error));
+    std::vector<double> times;
+    std::vector<wits_agent_state> states(actors.size());
+    double served = 0;
+    uint32_t moving = 0;
+    while (times.size() < 150 || (served == 0 && times.size() < 900)) {
+        times.push_back(timed_step(world));
+        moving = times.size() == 1 ? stats_of(world).agents_moving : moving;
+        must(wits_agent_get_states(world, actors.data(), actors.size(), states.data(), sizeof states[0],
+                                   &error));
+        auto complete = [](const wits_agent_state &state) { return state.path == WITS_PATH_COMPLETE; };
+        if (served == 0 && std::all_of(states.begin(), states.end(), complete))
+            served = double(times.size()) * DT;
+    }
+    summary steps = summarize(times.data(), times.size());
+    std::printf("10,000 sent 500 m or more: %u move in the first step, and all have paths after %.2f s\n"
+                "steps: mean %.2f ms, worst %.2f ms, which is %.2f times the mean\n",
+                moving, served, steps.mean, steps.most, steps.most / steps.mean);
+    wits_world_destroy(world);
+}
+
+/// One of its agents has arrived once it has been within our stopping distance of its goal.
+void run_peer_scene(crowd_scene *scene)
+{
+    wits_level *level = mesh_to_level(&scene->mesh, nullptr);
+    RecastMesh mesh = recast_bake(recast_input(level));
+    wits_level_destroy(level);
+    PeerCrowd peer(mesh.navmesh.get(), int(scene->count));
+    for (uint32_t i = 0; i < scene->count; i++)
+        peer.add(scene->starts[i], scene->goals[i]);
+    std::vector<bool> arrived(scene->count);
+    std::vector<wits_vec3> places(scene->count);
+    uint32_t count = 0;
+    float last = 0, overlap = 0;
+    for (int step = 1; count < scene->count && float(step) * DT <= 1.5f * scene->deadline; step++) {
+        peer.step(DT);
+        for (uint32_t i = 0; i < scene->count; i++) {
+            places[i] = peer.position(int(i));
+            if (arrived[i] || apart(places[i], scene->goals[i]) > 0.5f)
+                continue;
+            arrived[i] = true;
+            count++;
+            last = float(step) * DT;
+        }
+        overlap = std::max(overlap, crowd_overlap(places.data(), scene->count));
+    }
+    std::printf(" | %5.0f%% %6.1f %8.2f", 100.0 * count / scene->count, last, overlap);
+}
+
+void measure_scene(crowd_scene *scene, crowd_kind kind, uint32_t seeds)
+{
+    std::vector<double> times;
+    crowd_verdict worst = {};
+    for (uint32_t run = 0; run < 2 * seeds; run++) {
+        crowd_scene_make(scene, kind, run / 2);
+        wits_world *world = crowd_scene_world(scene, nullptr, run / 2);
+        crowd_verdict verdict = crowd_judge(world, run % 2 ? 60 : 30, 1.5f * scene->deadline, 0, nullptr);
+        wits_world_destroy(world);
+        times.push_back(verdict.last_arrival);
+        worst.arrived += verdict.arrived;
+        worst.overlap = std::max(worst.overlap, verdict.overlap);
+        worst.off_mesh = std::max(worst.off_mesh, verdict.off_mesh);
+        worst.speed = std::max(worst.speed, verdict.speed);
+        worst.acceleration = std::max(worst.acceleration, verdict.acceleration);
+    }
+    summary last = summarize(times.data(), times.size());
+    std::printf("%-10s %6.1f%% %7.1f %6.1f %6.0f %8.3f %8.3f %6.3f %6.3f", scene->name,
+                50.0 * worst.arrived / seeds / scene->count, last.median, last.most, scene->deadline,
+                worst.overlap, worst.off_mesh, worst.speed, worst.acceleration);
+    crowd_scene_make(scene, kind, 1);
+    kind <= CROWD_CROSSING ? run_peer_scene(scene) : mesh_free(&scene->mesh);
+    std::printf("\n");
+}
+
+crowd_kind find_scene(crowd_scene *scene, const std::string &name)
+{
+    for (int kind = 0; kind < CROWD_KINDS; kind++) {
+        crowd_scene_make(scene, crowd_kind(kind), 0);
+        mesh_free(&scene->mesh);
+        if (name == scene->name)
+            return crowd_kind(kind);
+    }
+    std::fprintf(stderr, "no scene is called %s\n", name.c_str());
+    std::exit(2);
+}
+
+void measure_quality(crowd_scene *scene, uint32_t seeds, const char *only)
+{
+    std::printf("%u seeds, each at 30 and 60 Hz; speed and acceleration are shares of the agent's own\n"
+                "scene      arrived  median  worst  limit  overlap off mesh  speed  accel | Detour: arrived, "
+                "last, overlap\n",
+                seeds);
+    for (int kind = 0; kind < CROWD_KINDS; kind++)
+        if (!only || find_scene(scene, only) == kind)
+            measure_scene(scene, crowd_kind(kind), seeds);
+}
+
+void draw_scene(crowd_scene *scene, const char *name, const char *path)
+{
+    wits_drawing *drawing;
+    wits_picture *picture;
+    crowd_scene_make(scene, find_scene(scene, name), 0);
+    wits_world *world = crowd_scene_world(scene, nullptr, 0);
+    must(wits_drawing_create(nullptr, &drawing, &error));
+    wits_drawing_clear(drawing, WITS_ALL_LAYERS);
+    crowd_judge(world, 30, scene->deadline, 3, drawing);
+    wits_world_draw(world, 0, drawing);
+    must(wits_picture_create(name, nullptr, &picture, &error));
+    wits_picture_show(picture, drawing);
+    must(wits_picture_write(picture, path, &error));
+    wits_picture_destroy(picture);
+    wits_drawing_destroy(drawing);
+    wits_world_destroy(world);
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    static crowd_scene scene;
+    std::string what = argc > 1 ? argv[1] : "";
+    uint32_t number = argc > 2 ? uint32_t(std::strtoul(argv[2], nullptr, 10)) : 0;
+    if (what == "picture" && argc == 4) {
+        draw_scene(&scene, argv[2], argv[3]);
+        return 0;
+    }
+    if (!what.empty() && what != "speed" && what != "orders" && what != "quality") {
+        std::fprintf(
+            stderr,
+            "usage: bench_crowd [speed [AGENTS] | orders | quality [SEEDS [SCENE]] | picture SCENE FILE]\n");
+        return 2;
+    }
+    if (what.empty() || what == "speed")
+        measure_speeds(number ? std::vector<uint32_t>{number} : std::vector<uint32_t>{100, 1000, 10000});
+    if (what.empty() || what == "orders")
+        measure_orders();
+    if (what.empty() || what == "quality")
+        measure_quality(&scene, number ? number : 20, argc > 3 ? argv[3] : nullptr);
+}
