@@ -2,7 +2,7 @@
 
 #define CORRIDOR_REVERSAL (-0.985f) // the cosine of 170 degrees
 // Beyond this a corner is taken for a sharp one with full-width legs, and not a coarse sample of a curve.
-#define CORRIDOR_LEAST_SQUEEZE 0.93f
+#define CORRIDOR_LEAST_SQUEEZE 0.9f
 
 static wits_status blame_waypoint(uint32_t index, wits_status status, wits_error *error)
 {
@@ -152,17 +152,30 @@ static corridor_window corridor_window_at(const wt_corridor *corridor, double di
     return (corridor_window){first, (corridor_leg_at(corridor, to) + legs - first) % legs + 1};
 }
 
+// Metres to the edge as it is drawn, from one point's edge to the next, except at sharp corners.
+static float distance_to_drawn_edge(const wt_corridor_point *a, wt_vec2 point, float side)
+{
+    wt_vec2 ends[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        if (a[i].squeeze <= CORRIDOR_LEAST_SQUEEZE)
+            return FLT_MAX;
+        ends[i] = wt_along2(wt_flat(a[i].at), wt_left2(a[i].bisector), side > 0 ? a[i].left : -a[i].right);
+    }
+    return wt_distance2(point, wt_mix2(ends[0], ends[1], wt_nearest_on_segment2(point, ends[0], ends[1])));
+}
+
 // Metres from a point to the edge on one side, which are negative beyond it.
 static float corridor_clearance(const wt_corridor *corridor, corridor_window window, wt_vec2 point,
                                 float side)
 {
     const wt_corridor_point *nearest = corridor->points.items;
-    float least = FLT_MAX, share = 0;
+    float least = FLT_MAX, share = 0, drawn = FLT_MAX;
     for (uint32_t i = 0; i < window.count; i++) {
         const wt_corridor_point *a =
             &corridor->points.items[(window.first + i) % (corridor->points.count - 1)];
         float t = wt_nearest_on_segment2(point, wt_flat(a->at), wt_flat(a[1].at));
         float distance = wt_distance2(point, wt_mix2(wt_flat(a->at), wt_flat(a[1].at), t));
+        drawn = wt_min(drawn, distance_to_drawn_edge(a, point, side));
         if (distance < least) {
             least = distance;
             nearest = a;
@@ -175,7 +188,7 @@ static float corridor_clearance(const wt_corridor *corridor, corridor_window win
     float from = (side > 0 ? a->left : a->right) * a->squeeze,
           to = (side > 0 ? b->left : b->right) * b->squeeze;
     float flare = (to - from) / (float)(b->distance - a->distance);
-    return (wt_mix(from, to, share) - outward) / sqrtf(1 + wt_min(flare * flare, 1));
+    return wt_min((wt_mix(from, to, share) - outward) / sqrtf(1 + wt_min(flare * flare, 1)), drawn);
 }
 
 float wt_corridor_reach(const wt_corridor *corridor, const wt_station *station, double distance, float side,

@@ -58,7 +58,7 @@ static const wits_field race_fields[] = {
     WT_FLOAT(wits_race_def, band_slower, 3, 0, 100, "m/s", "The most that a rival loses when ahead."),
     WT_FLOAT(wits_race_def, band_boost, 2, 0, 100, "m/s", "The most that the band adds to top speed."),
     WT_FLOAT(wits_race_def, band_dead_zone, 15, 0, 10000, "m", "The gap within which the band is slack."),
-    WT_FLOAT(wits_race_def, band_range, 30, 1, 10000, "m", "The further gap over which it tightens."),
+    WT_FLOAT(wits_race_def, band_range, 20, 1, 10000, "m", "The further gap over which it tightens."),
     WT_FLOAT(wits_race_def, band_rate, 0.4, 0.001, 100, "m/s2", "How fast its effect may change."),
     WT_FLOAT(wits_race_def, band_delay, 5, 0, 10000, "s", "How long after the start it is off."),
     WT_FLOAT(wits_race_def, band_on_mistakes, 1, 0, 1, "", "How far it scales the rate of mistakes."),

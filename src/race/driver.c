@@ -6,6 +6,7 @@
 #define DRIVER_LANE_SPEED 3.0f   // m/s across the road when changing lanes
 #define DRIVER_MISTAKE_RATE 0.2f // a second, at no skill
 #define DRIVER_MISTAKE_TIME 2.5f
+#define DRIVER_MOST_OVERSPEED 1.015f // of the planned speed, which leaves a little grip in hand
 #define DRIVER_LOST_ANGLE 1.0f // radians between its nose and the road
 #define DRIVER_MANOEUVRE_SPEED 5.0f
 #define DRIVER_REVERSE_TIME 1.6f
@@ -100,7 +101,7 @@ static driver_effort effort_of(const wits_race *race, const wt_cockpit *cockpit,
 static float paced_speed(const wt_cockpit *cockpit, driver_effort effort, float limit)
 {
     float paced = effort.pace * limit;
-    float banded = paced + effort.band * wt_min(paced / cockpit->entry->mean_speed, 1);
+    float banded = paced + effort.band * wt_min(2 * paced / cockpit->entry->mean_speed, 1);
     return wt_clamp(banded, paced / 2, limit);
 }
 
@@ -119,6 +120,8 @@ static float wanted_speed(const wt_cockpit *cockpit, driver_effort effort, float
     }
     float speed =
         paced_speed(cockpit, effort, limit) * (1 + mind->speed_error) * (mind->drift != 0 ? 0.93f : 1);
+    // A driver who finds itself running wide stops misjudging the bend.
+    speed = wt_min(speed, limit * wt_mix(DRIVER_MOST_OVERSPEED, 0.92f, off_line));
     return wt_min(speed, effort.top * (1 + wt_min(mind->speed_error, 0)));
 }
 
@@ -149,7 +152,7 @@ static driver_aim take_aim(const wt_cockpit *cockpit, const wt_traffic *traffic)
     const wt_sighting *self = cockpit->self;
     const wt_vehicle *vehicle = cockpit->vehicle;
     const wits_car_def *car = &cockpit->entry->car;
-    float reach = wt_steering_reach(cockpit), lane = cockpit->mind->lane, edge = car->width / 4;
+    float reach = wt_steering_reach(cockpit), lane = cockpit->mind->lane, edge = 0.4f * car->width;
     wt_line_point here = wt_lane_at(cockpit->road, lane, self->distance);
     float lead = self->speed * (0.04f + cockpit->dt / 2);
     float bend = wt_lane_at(cockpit->road, lane, self->distance + lead).curvature;
@@ -162,8 +165,8 @@ static driver_aim take_aim(const wt_cockpit *cockpit, const wt_traffic *traffic)
                     ? (traffic->least_angle + traffic->most_angle) / 2
                     : wt_clamp(free_angle, traffic->least_angle, traffic->most_angle);
     // It gives way to others only as far as the edge.
-    aim.angle = wt_clamp(aim.angle, wt_min((2 * edge - self->right - self->offset) / reach, free_angle),
-                         wt_max((self->left - 2 * edge - self->offset) / reach, free_angle));
+    aim.angle = wt_clamp(aim.angle, wt_min((1.5f * edge - self->right - self->offset) / reach, free_angle),
+                         wt_max((self->left - 1.5f * edge - self->offset) / reach, free_angle));
     wt_vec2 rear =
         wt_along2(vehicle->velocity, wt_left2(vehicle->facing), -vehicle->spin * car->wheelbase / 2);
     aim.slip = wt_dot2(rear, vehicle->facing) > 2 ? wt_angle2(vehicle->facing, rear) : 0;
@@ -287,7 +290,7 @@ static uint32_t drive_car(wt_cockpit *cockpit, driver_effort effort, wits_car_co
             speed, wt_max(sqrtf(0.6f * car->grip / wt_max(fabsf(aim.curvature), 1e-4f)), 0.9f * self->speed));
     *controls = (wits_car_controls){.steering = steering_for(cockpit, &aim), .boost = effort.boost};
     controls->handbrake = drift_handbrake(cockpit, &aim, &traffic);
-    work_pedals(cockpit, speed, effort.pace + wt_max(effort.band, 0) / car->top_speed,
+    work_pedals(cockpit, speed, wt_max(effort.pace + effort.band / cockpit->entry->mean_speed, effort.pace / 2),
                 wt_clamp(aim.curvature, -1 / (2 * car->wheelbase), 1 / (2 * car->wheelbase)), controls);
     return lost || off_road ? WITS_DRIVER_RECOVERING : driving_state(cockpit, &aim, controls);
 }

@@ -1,0 +1,125 @@
+#include <wits/host/track.h>
+
+#include "failure.h"
+
+#include <wits/host/csv.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#define MOST_LINE_SPACING 4.9f
+
+// Columns count by their order, so a header that says otherwise must not pass in silence.
+static wits_status check_columns(const wits_csv *csv, wits_error *error)
+{
+    uint32_t columns = wits_csv_columns(csv), line = wits_csv_cell(csv, 0, 0)->line;
+    if (columns < 2 || columns > 4)
+        return wh_fail_at(error, WITS_BAD_DATA, line, 1,
+                          "there are %u columns; a track has x, y, width right, width left, or only x, y", columns);
+    static const char *const misplaced[4][3] = {{"y", "z", "w"}, {"x", "w"}, {"x", "y", "z"}, {"x", "y", "z"}};
+    for (uint32_t column = 0; column < columns && wits_csv_has_header(csv); column++) {
+        const char *name = wits_csv_column_name(csv, column);
+        for (uint32_t i = 0; i < 3 && misplaced[column][i]; i++) {
+            if (strncasecmp(name, misplaced[column][i], 1) == 0)
+                return wh_fail_at(error, WITS_BAD_DATA, line, 1,
+                                  "column %u is named \"%.60s\"; the order must be x, y, width right, width left",
+                                  column + 1, name);
+        }
+    }
+    return WITS_OK;
+}
+
+static int names_left(const char *name)
+{
+    for (; *name; name++) {
+        if (strncasecmp(name, "left", 4) == 0)
+            return 1;
+    }
+    return 0;
+}
+
+static wits_status read_waypoint(const wits_csv *csv, uint32_t row, wits_waypoint *point, wits_error *error)
+{
+    uint32_t columns = wits_csv_columns(csv);
+    float cells[4] = {0};
+    for (uint32_t column = 0; column < columns; column++) {
+        double number;
+        WH_TRY(wits_csv_number(csv, row, column, &number, error));
+        const wits_cell *cell = wits_csv_cell(csv, row, column);
+        if (column >= 2 && number < 0)
+            return wh_fail_at(error, WITS_BAD_DATA, cell->line, cell->column,
+                              "the width %g is negative; give the distance from the centre to the edge", number);
+        cells[column] = (float)fmax(fmin(number, 1e30), -1e30);
+    }
+    if (columns == 3)
+        cells[2] = cells[3] = cells[2] / 2;
+    int swapped = names_left(wits_csv_column_name(csv, columns - 2));
+    *point = (wits_waypoint){{cells[0], 0, cells[1]}, cells[2 + swapped], cells[3 - swapped]};
+    return WITS_OK;
+}
+
+static wits_status track_from_table(const wits_services *services, const wits_csv *csv, const wits_track_def *def,
+                                    wits_waypoint *points, wits_track **track, wits_error *error)
+{
+    uint32_t rows = wits_csv_rows(csv);
+    WH_TRY(check_columns(csv, error));
+    for (uint32_t row = 0; row < rows; row++)
+        WH_TRY(read_waypoint(csv, row, &points[row], error));
+    if (def)
+        WH_TRY(wits_def_check(wits_track_def_table(), def, error));
+    wits_error cause = {0};
+    wits_status status = wits_track_create(services, points, rows, def, track, &cause);
+    if (status == WITS_OK)
+        return WITS_OK;
+    if (status != WITS_INVALID_ARGUMENT)
+        return wh_fail(error, status, "%s", cause.message);
+    // A fault of the whole, such as too few points, shows where the table ends.
+    const wits_cell *cell = wits_csv_cell(csv, (cause.line ? cause.line : rows) - 1, 0);
+    return wh_fail_at(error, WITS_BAD_DATA, cell->line, cell->column, "%s", cause.message);
+}
+
+wits_status wits_track_read(const wits_services *services, const char *path, const wits_track_def *def,
+                            wits_track **track, wits_error *error)
+{
+    if (!track)
+        return wh_fail(error, WITS_INVALID_ARGUMENT, "track is null");
+    *track = NULL;
+    wits_csv *csv;
+    WH_TRY(wits_csv_read(path, &csv, error));
+    wits_waypoint *points = calloc(wits_csv_rows(csv), sizeof *points);
+    wits_status status = points ? track_from_table(services, csv, def, points, track, error) : wh_out_of_memory(error);
+    free(points);
+    wits_csv_destroy(csv);
+    return status;
+}
+
+static void write_leg(wits_writer *writer, wits_vec3 from, wits_vec3 to)
+{
+    int pieces = 1 + (int)(hypotf(to.x - from.x, to.z - from.z) / MOST_LINE_SPACING);
+    for (int i = 0; i < pieces; i++) {
+        wits_writer_number(writer, from.x + (double)(to.x - from.x) * i / pieces, 9);
+        wits_writer_text(writer, ",");
+        wits_writer_number(writer, from.z + (double)(to.z - from.z) * i / pieces, 9);
+        wits_writer_text(writer, "\n");
+    }
+}
+
+wits_status wits_track_write_line(const wits_track *track, const char *path, wits_error *error)
+{
+    uint32_t count;
+    WH_TRY(wits_track_line(track, NULL, 0, &count, error));
+    wits_vec3 *points = calloc(count + 1, sizeof *points);
+    wits_writer *writer;
+    wits_status status = points ? wits_writer_open(path, &writer, error) : wh_out_of_memory(error);
+    if (status == WITS_OK) {
+        wits_track_line(track, points, count, &count, NULL);
+        points[count] = points[wits_track_is_closed(track) ? 0 : count - 1];
+        wits_writer_text(writer, "# x_m,y_m\n");
+        for (uint32_t i = 0; i < count; i++)
+            write_leg(writer, points[i], points[i + 1]);
+        status = wits_writer_finish(writer, error);
+    }
+    free(points);
+    return status;
+}
