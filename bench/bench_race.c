@@ -28,8 +28,9 @@ static void bench_lines(void)
             line_of(track, &line);
             wits_track_destroy(track);
         }
-        printf("%-12s %8.1f %9.4f %9.4f %6.3f %8.3f\n", real_circuit_names[i], 1e3 * summarize(times, 5).median,
-               bending_of(&line), published, bending_of(&line) / published, edge_distance(road, &line));
+        printf("%-12s %8.1f %9.4f %9.4f %6.3f %8.3f\n", real_circuit_names[i],
+               1e3 * summarize(times, 5).median, bending_of(&line), published, bending_of(&line) / published,
+               edge_distance(road, &line));
     }
 }
 
@@ -55,9 +56,9 @@ static void bench_fields(const char *name, const wits_track *track, float top_sp
         all.longest_stall = fmax(all.longest_stall, report.longest_stall);
         wits_race_destroy(race);
     }
-    printf("%-12s %4.0f %4u/%-4u %8.2f%% %9.1f %8.1f %8.1f %8.1f\n", name, top_speed, all.finished, 12 * seeds,
-           100 * all.on_track, (double)all.overtakes / seeds, (double)all.contacts / seeds, all.hardest_contact,
-           all.longest_stall);
+    printf("%-12s %4.0f %4u/%-4u %8.2f%% %9.1f %8.1f %8.1f %8.1f\n", name, top_speed, all.finished,
+           12 * seeds, 100 * all.on_track, (double)all.overtakes / seeds, (double)all.contacts / seeds,
+           all.hardest_contact, all.longest_stall);
 }
 
 static void bench_band(const char *name, const wits_track *track, float top_speed, uint32_t seeds)
@@ -71,7 +72,8 @@ static void bench_band(const char *name, const wits_track *track, float top_spee
         change = fmax(change, report.band_change);
         wits_race_destroy(race);
     }
-    printf("%-12s %4.0f %9.1f %9.1f %6.2f %8.2f\n", name, top_speed, gaps[0], gaps[1], gaps[1] / gaps[0], change);
+    printf("%-12s %4.0f %9.1f %9.1f %6.2f %8.2f\n", name, top_speed, gaps[0], gaps[1], gaps[1] / gaps[0],
+           change);
 }
 
 typedef void track_bench(const char *name, const wits_track *track, float top_speed, uint32_t seeds);
@@ -91,11 +93,13 @@ static void on_each_track(const char *heading, track_bench *bench, uint32_t seed
 
 static void bench_cost(void)
 {
-    printf("\nSteps of 1/30 s on heron_park, with drivers, vehicles and standings\ncars  ns a car and step\n");
+    printf(
+        "\nSteps of 1/30 s on heron_park, with drivers, vehicles and standings\ncars  ns a car and step\n");
     wits_track *track = shipped_track();
     static const uint32_t fields[] = {1, 12, 48, 192};
     for (uint32_t i = 0; i < 4; i++) {
-        wits_race *race = make_field(track, (field_def){fields[i], 1000, 1, 40, 0.5f, fields[i] > 1 ? 0.9f : 0});
+        wits_race *race =
+            make_field(track, (field_def){fields[i], 1000, 1, 40, 0.5f, fields[i] > 1 ? 0.9f : 0});
         uint32_t steps = 240000 / fields[i];
         double start = thread_seconds();
         for (uint32_t step = 0; step < steps; step++)
@@ -122,9 +126,10 @@ int main(int argc, char **argv)
         on_each_track("A lone flawless driver's flying lap\ntrack         m/s  promised    driven   ratio",
                       bench_laps, seeds);
     if (picked(argc, argv, "fields"))
-        on_each_track("Twelve cars, three laps (worst car, means a race, hardest contact in m/s, stall in s)\n"
-                      "track         m/s  finished  on track overtakes contacts  hardest    stall",
-                      bench_fields, seeds);
+        on_each_track(
+            "Twelve cars, three laps (worst car, means a race, hardest contact in m/s, stall in s)\n"
+            "track         m/s  finished  on track overtakes contacts  hardest    stall",
+            bench_fields, seeds);
     if (picked(argc, argv, "band"))
         on_each_track("Mean gap at the finish to a player at 90% pace, in s, and the band's fastest change\n"
                       "track         m/s   no band      band  ratio     m/s2",

@@ -5,7 +5,10 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { CARS = 3, POINTS = 60 };
+enum {
+    CARS = 3,
+    POINTS = 60
+};
 #define DEGREES 57.29578f
 
 typedef struct game_car {
@@ -38,10 +41,11 @@ static void move_game_car(game_car *car, wits_car_controls controls, float dt)
 static wits_car_body body_of(const game_car *car)
 {
     float c = cosf(car->heading), s = sinf(car->heading);
-    return (wits_car_body){.at = {car->x, 0, car->z},
-                           .facing = {c, 0, s},
-                           .velocity = {car->forward * c - car->sideways * s, 0, car->forward * s + car->sideways * c},
-                           .turn_rate = car->yaw_rate * DEGREES};
+    return (wits_car_body){
+        .at = {car->x, 0, car->z},
+        .facing = {c, 0, s},
+        .velocity = {car->forward * c - car->sideways * s, 0, car->forward * s + car->sideways * c},
+        .turn_rate = car->yaw_rate * DEGREES};
 }
 
 static wits_status set_up(wits_race **race, game_car *cars, wits_error *error)

@@ -16,15 +16,18 @@ static wits_status check_columns(const wits_csv *csv, wits_error *error)
     uint32_t columns = wits_csv_columns(csv), line = wits_csv_cell(csv, 0, 0)->line;
     if (columns < 2 || columns > 4)
         return wh_fail_at(error, WITS_BAD_DATA, line, 1,
-                          "there are %u columns; a track has x, y, width right, width left, or only x, y", columns);
-    static const char *const misplaced[4][3] = {{"y", "z", "w"}, {"x", "w"}, {"x", "y", "z"}, {"x", "y", "z"}};
+                          "there are %u columns; a track has x, y, width right, width left, or only x, y",
+                          columns);
+    static const char *const misplaced[4][3] = {
+        {"y", "z", "w"}, {"x", "w"}, {"x", "y", "z"}, {"x", "y", "z"}};
     for (uint32_t column = 0; column < columns && wits_csv_has_header(csv); column++) {
         const char *name = wits_csv_column_name(csv, column);
         for (uint32_t i = 0; i < 3 && misplaced[column][i]; i++) {
             if (strncasecmp(name, misplaced[column][i], 1) == 0)
-                return wh_fail_at(error, WITS_BAD_DATA, line, 1,
-                                  "column %u is named \"%.60s\"; the order must be x, y, width right, width left",
-                                  column + 1, name);
+                return wh_fail_at(
+                    error, WITS_BAD_DATA, line, 1,
+                    "column %u is named \"%.60s\"; the order must be x, y, width right, width left",
+                    column + 1, name);
         }
     }
     return WITS_OK;
@@ -49,7 +52,8 @@ static wits_status read_waypoint(const wits_csv *csv, uint32_t row, wits_waypoin
         const wits_cell *cell = wits_csv_cell(csv, row, column);
         if (column >= 2 && number < 0)
             return wh_fail_at(error, WITS_BAD_DATA, cell->line, cell->column,
-                              "the width %g is negative; give the distance from the centre to the edge", number);
+                              "the width %g is negative; give the distance from the centre to the edge",
+                              number);
         cells[column] = (float)fmax(fmin(number, 1e30), -1e30);
     }
     if (columns == 3)
@@ -59,8 +63,9 @@ static wits_status read_waypoint(const wits_csv *csv, uint32_t row, wits_waypoin
     return WITS_OK;
 }
 
-static wits_status track_from_table(const wits_services *services, const wits_csv *csv, const wits_track_def *def,
-                                    wits_waypoint *points, wits_track **track, wits_error *error)
+static wits_status track_from_table(const wits_services *services, const wits_csv *csv,
+                                    const wits_track_def *def, wits_waypoint *points, wits_track **track,
+                                    wits_error *error)
 {
     uint32_t rows = wits_csv_rows(csv);
     WH_TRY(check_columns(csv, error));
@@ -88,7 +93,8 @@ wits_status wits_track_read(const wits_services *services, const char *path, con
     wits_csv *csv;
     WH_TRY(wits_csv_read(path, &csv, error));
     wits_waypoint *points = calloc(wits_csv_rows(csv), sizeof *points);
-    wits_status status = points ? track_from_table(services, csv, def, points, track, error) : wh_out_of_memory(error);
+    wits_status status =
+        points ? track_from_table(services, csv, def, points, track, error) : wh_out_of_memory(error);
     free(points);
     wits_csv_destroy(csv);
     return status;

@@ -19,7 +19,8 @@ static const cli_option options[] = {
     {"--seed", CLI_WHOLE, "N", "Decides the grid, the styles and the mistakes (1).", 0, 9e15},
     {"--top-speed", CLI_NUMBER, "V", "Of every car, in m/s (20).", 1, 150},
     {"--skill", CLI_NUMBER, "S", "Of every driver, from 0 to 1 (spread from 1 down to 0.6).", 0, 1},
-    {"--player-pace", CLI_NUMBER, "P", "Make the last car a player at this share of the rivals' pace.", 0.1, 2},
+    {"--player-pace", CLI_NUMBER, "P", "Make the last car a player at this share of the rivals' pace.", 0.1,
+     2},
     {"--rubber-band", CLI_NUMBER, "STRENGTH", "From 0, which is off, to 1 (0.5).", 0, 1},
     {"--margin", CLI_NUMBER, "M", "Metres between the racing line and the edges (1.2).", 0, 100},
     {"--width", CLI_NUMBER, "M", "Of a track that gives no widths (12).", 0.1, 1000},
@@ -85,7 +86,8 @@ static wits_status make_race(const cli_call *call, wits_race **race, wits_error 
     def.seed = (uint64_t)cli_number(call, "--seed", 1);
     def.band_strength = (float)cli_number(call, "--rubber-band", def.band_strength);
     if (!wits_track_is_closed(track)) // there is no road behind the start, so the grid stands after it
-        def.pole = fminf(1.5f * wits_default_car_def().length * ((float)cars - 0.5f), wits_track_length(track) / 2);
+        def.pole =
+            fminf(1.5f * wits_default_car_def().length * ((float)cars - 0.5f), wits_track_length(track) / 2);
     status = wits_race_create(&call->services, track, &def, race, error);
     wits_track_destroy(track);
     return status == WITS_OK ? enter_cars(call, *race, cars, error) : status;
@@ -134,10 +136,11 @@ static int print_results(const cli_call *call, const wits_race *race)
         wits_driver_def driver = race_driver(race, order[i]);
         if (call->json)
             json_array_append_new(
-                list, json_pack("{ss si so so si si si so}", "name", driver.name, "place", (int)car.place, "time",
-                                cli_json_float((float)car.finish_time), "best_lap", cli_json_float(car.best_lap),
-                                "contacts", (int)car.contacts, "overtakes", (int)car.overtakes, "mistakes",
-                                (int)car.mistakes, "time_off_track", cli_json_float(car.time_off_track)));
+                list,
+                json_pack("{ss si so so si si si so}", "name", driver.name, "place", (int)car.place, "time",
+                          cli_json_float((float)car.finish_time), "best_lap", cli_json_float(car.best_lap),
+                          "contacts", (int)car.contacts, "overtakes", (int)car.overtakes, "mistakes",
+                          (int)car.mistakes, "time_off_track", cli_json_float(car.time_off_track)));
         else
             printf("%5u  %-8s %5.2f %8.2f %+8.2f %9.2f %10u %9u %9u\n", car.place, driver.name, driver.skill,
                    car.finish_time, car.finish_time - race_standing(race, order[0]).finish_time, car.best_lap,
@@ -148,8 +151,8 @@ static int print_results(const cli_call *call, const wits_race *race)
     wits_race_get_car(race, 0, &car, NULL, NULL);
     wits_car_speed_profile(&car, wits_race_track(race), NULL, 0, &ideal, NULL);
     if (call->json)
-        return cli_print_json(json_pack("{so so so}", "cars", list, "length", cli_json_float(length), "ideal_lap",
-                                        cli_json_float(ideal)));
+        return cli_print_json(json_pack("{so so so}", "cars", list, "length", cli_json_float(length),
+                                        "ideal_lap", cli_json_float(ideal)));
     printf("\nThe track is %s and %.0f m long. Its speed profile promises %.2f s.\n",
            wits_track_is_closed(wits_race_track(race)) ? "closed" : "open", length, ideal);
     return CLI_SUCCESS;
@@ -171,8 +174,9 @@ static int hold_race(const cli_call *call, wits_race *race, race_gaps *gaps)
     if (picture && race_write_picture(race, gaps, call->operands[0], picture, &error) != WITS_OK)
         return cli_fail(picture, &error);
     if (!finished)
-        return cli_fail(call->operands[0],
-                        &(wits_error){.message = "the cars are stuck; is the track too narrow or tight for a car?"});
+        return cli_fail(
+            call->operands[0],
+            &(wits_error){.message = "the cars are stuck; is the track too narrow or tight for a car?"});
     return print_results(call, race);
 }
 

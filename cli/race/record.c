@@ -21,11 +21,12 @@ wits_driver_def race_driver(const wits_race *race, uint32_t car)
 }
 
 // The command names the cars itself, so no name needs escaping.
-static void trace_line(wits_writer *trace, const wits_race *race, const char *type, uint32_t car, const char *rest)
+static void trace_line(wits_writer *trace, const wits_race *race, const char *type, uint32_t car,
+                       const char *rest)
 {
     char line[700];
-    snprintf(line, sizeof line, "{\"t\":%.4f,\"type\":\"%s\",\"actor\":\"%s\",%s}\n", wits_race_time(race), type,
-             race_driver(race, car).name, rest);
+    snprintf(line, sizeof line, "{\"t\":%.4f,\"type\":\"%s\",\"actor\":\"%s\",%s}\n", wits_race_time(race),
+             type, race_driver(race, car).name, rest);
     wits_writer_text(trace, line);
 }
 
@@ -60,11 +61,12 @@ void race_trace_poses(wits_writer *trace, const wits_race *race)
         wits_car_body body;
         wits_race_get_bodies(race, i, &body, 1, NULL);
         char rest[500];
-        snprintf(rest, sizeof rest,
-                 "\"at\":[%.4f,%.4f,%.4f],\"facing\":[%.5f,0,%.5f],\"velocity\":[%.4f,0,%.4f],\"state\":\"%s\","
-                 "\"progress\":%.3f,\"place\":%u,\"band\":%.4f",
-                 body.at.x, body.at.y, body.at.z, body.facing.x, body.facing.z, body.velocity.x, body.velocity.z,
-                 wits_driver_state_name(standing.state), standing.progress, standing.place, standing.band);
+        snprintf(
+            rest, sizeof rest,
+            "\"at\":[%.4f,%.4f,%.4f],\"facing\":[%.5f,0,%.5f],\"velocity\":[%.4f,0,%.4f],\"state\":\"%s\","
+            "\"progress\":%.3f,\"place\":%u,\"band\":%.4f",
+            body.at.x, body.at.y, body.at.z, body.facing.x, body.facing.z, body.velocity.x, body.velocity.z,
+            wits_driver_state_name(standing.state), standing.progress, standing.place, standing.band);
         trace_line(trace, race, "pose", i, rest);
     }
 }
@@ -116,7 +118,8 @@ static wits_status draw_speeds(const wits_race *race, wits_drawing *drawing, wit
         wits_drawing_clear(drawing, 1u << WITS_LAYER_TRACK | 1u << WITS_LAYER_TRAILS);
         wits_track_draw(track, drawing);
         for (uint32_t i = 0; i < count - !wits_track_is_closed(track); i++) {
-            wits_draw_pen(drawing, WITS_LAYER_TRAILS, wits_color_ramp((speeds[i] - low) / (car.top_speed - low)));
+            wits_draw_pen(drawing, WITS_LAYER_TRAILS,
+                          wits_color_ramp((speeds[i] - low) / (car.top_speed - low)));
             wits_draw_line(drawing, points[i], points[i + 1 < count ? i + 1 : 0]);
         }
         wits_picture_set_ramp(picture, "speed, m/s", low, car.top_speed);
@@ -126,8 +129,8 @@ static wits_status draw_speeds(const wits_race *race, wits_drawing *drawing, wit
     return status;
 }
 
-wits_status race_write_picture(const wits_race *race, const race_gaps *gaps, const char *title, const char *path,
-                               wits_error *error)
+wits_status race_write_picture(const wits_race *race, const race_gaps *gaps, const char *title,
+                               const char *path, wits_error *error)
 {
     wits_drawing *drawing = NULL;
     wits_picture *picture = NULL;
@@ -141,7 +144,8 @@ wits_status race_write_picture(const wits_race *race, const race_gaps *gaps, con
         wits_picture_show(picture, drawing);
         wits_picture_flip(picture);
         wits_picture_set_line_width(picture, WITS_LAYER_TRAILS, 4);
-        wits_picture_add_chart(picture, race_driver(race, cars - 1).player ? "Gap to the player" : "Gap to the leader",
+        wits_picture_add_chart(picture,
+                               race_driver(race, cars - 1).player ? "Gap to the player" : "Gap to the leader",
                                "time, s", "metres ahead");
         for (uint32_t i = 0; i < cars; i++) {
             wits_driver_def driver = race_driver(race, i);

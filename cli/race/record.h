@@ -4,7 +4,9 @@
 #include <wits/host/file.h>
 #include <wits/race.h>
 
-enum { GAP_SAMPLES = 512 };
+enum {
+    GAP_SAMPLES = 512
+};
 
 typedef struct race_gaps {
     uint32_t count;
@@ -21,5 +23,5 @@ void race_trace_poses(wits_writer *trace, const wits_race *race);
 
 /// Start `gaps` zeroed, and call this after each step.
 void race_sample_gaps(race_gaps *gaps, const wits_race *race);
-wits_status race_write_picture(const wits_race *race, const race_gaps *gaps, const char *title, const char *path,
-                               wits_error *error);
+wits_status race_write_picture(const wits_race *race, const race_gaps *gaps, const char *title,
+                               const char *path, wits_error *error);

@@ -7,7 +7,7 @@
 #define DRIVER_MISTAKE_RATE 0.2f // a second, at no skill
 #define DRIVER_MISTAKE_TIME 2.5f
 #define DRIVER_MOST_OVERSPEED 1.015f // of the planned speed, which leaves a little grip in hand
-#define DRIVER_LOST_ANGLE 1.0f // radians between its nose and the road
+#define DRIVER_LOST_ANGLE 1.0f       // radians between its nose and the road
 #define DRIVER_MANOEUVRE_SPEED 5.0f
 #define DRIVER_REVERSE_TIME 1.6f
 
@@ -290,7 +290,8 @@ static uint32_t drive_car(wt_cockpit *cockpit, driver_effort effort, wits_car_co
             speed, wt_max(sqrtf(0.6f * car->grip / wt_max(fabsf(aim.curvature), 1e-4f)), 0.9f * self->speed));
     *controls = (wits_car_controls){.steering = steering_for(cockpit, &aim), .boost = effort.boost};
     controls->handbrake = drift_handbrake(cockpit, &aim, &traffic);
-    work_pedals(cockpit, speed, wt_max(effort.pace + effort.band / cockpit->entry->mean_speed, effort.pace / 2),
+    work_pedals(cockpit, speed,
+                wt_max(effort.pace + effort.band / cockpit->entry->mean_speed, effort.pace / 2),
                 wt_clamp(aim.curvature, -1 / (2 * car->wheelbase), 1 / (2 * car->wheelbase)), controls);
     return lost || off_road ? WITS_DRIVER_RECOVERING : driving_state(cockpit, &aim, controls);
 }

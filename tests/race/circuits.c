@@ -249,7 +249,8 @@ race_report run_race(wits_race *race, double seconds)
             wits_standing standing = standing_of(race, i);
             wits_vec3 velocity = body_of(race, i).velocity;
             bool racing = !standing.finished && standing.state != WITS_DRIVER_MANUAL;
-            stalls[i] = racing && velocity.x * velocity.x + velocity.z * velocity.z < 1 ? stalls[i] + 1.0 / 30 : 0;
+            stalls[i] =
+                racing && velocity.x * velocity.x + velocity.z * velocity.z < 1 ? stalls[i] + 1.0 / 30 : 0;
             report.longest_stall = fmax(report.longest_stall, stalls[i]);
             report.band_change = fmax(report.band_change, 30 * fabs(standing.band - bands[i]));
             bands[i] = standing.band;

@@ -10,7 +10,9 @@ typedef struct circuit {
     uint32_t count;
 } circuit;
 
-enum { REAL_CIRCUITS = 4 };
+enum {
+    REAL_CIRCUITS = 4
+};
 extern const char *const real_circuit_names[REAL_CIRCUITS];
 
 // Each of these stays valid until the next call of any.
