@@ -10,6 +10,7 @@
 #define DRIVER_LOST_ANGLE 1.0f       // radians between its nose and the road
 #define DRIVER_MANOEUVRE_SPEED 5.0f
 #define DRIVER_REVERSE_TIME 1.6f
+#define DRIVER_TYRE_CREEP 0.1f // radians
 
 const char *wits_driver_state_name(wits_driver_state state)
 {
@@ -51,7 +52,7 @@ float wt_steering_reach(const wt_cockpit *cockpit)
     return cockpit->entry->car.wheelbase + wt_max(0.5f, 2.5f * cockpit->dt) * fabsf(cockpit->self->speed);
 }
 
-static void run_down_timers(wt_mind *mind, float dt)
+static void run_down_timers(wt_intent *mind, float dt)
 {
     float *timers[] = {&mind->next_look,    &mind->attack,  &mind->attack_rest, &mind->defence,
                        &mind->defence_rest, &mind->mistake, &mind->reverse};
@@ -62,7 +63,7 @@ static void run_down_timers(wt_mind *mind, float dt)
 // A mistake is a misjudged speed and line for a few seconds, each normally distributed.
 static bool start_mistake(wt_cockpit *cockpit, float scale)
 {
-    wt_mind *mind = cockpit->mind;
+    wt_intent *mind = cockpit->mind;
     float clumsiness = 1 - cockpit->entry->driver.skill;
     if (mind->mistake > 0)
         return false;
@@ -107,7 +108,7 @@ static float paced_speed(const wt_cockpit *cockpit, driver_effort effort, float 
 
 static float wanted_speed(const wt_cockpit *cockpit, driver_effort effort, float astray)
 {
-    const wt_mind *mind = cockpit->mind;
+    const wt_intent *mind = cockpit->mind;
     const wt_sighting *self = cockpit->self;
     float ahead = self->distance + self->speed * wt_max(DRIVER_PEDAL_TIME, cockpit->dt);
     float limit =
@@ -119,7 +120,7 @@ static float wanted_speed(const wt_cockpit *cockpit, driver_effort effort, float
         limit = wt_mix(limit, wt_min(limit, side), off_line);
     }
     float speed =
-        paced_speed(cockpit, effort, limit) * (1 + mind->speed_error) * (mind->drift != 0 ? 0.93f : 1);
+        paced_speed(cockpit, effort, limit) * (1 + mind->speed_error) * (mind->drift != 0 ? 0.88f : 1);
     // A driver who finds itself running wide stops misjudging the bend.
     speed = wt_min(speed, limit * wt_mix(DRIVER_MOST_OVERSPEED, 0.92f, off_line));
     return wt_min(speed, effort.top * (1 + wt_min(mind->speed_error, 0)));
@@ -127,7 +128,7 @@ static float wanted_speed(const wt_cockpit *cockpit, driver_effort effort, float
 
 static void change_lane(wt_cockpit *cockpit)
 {
-    wt_mind *mind = cockpit->mind;
+    wt_intent *mind = cockpit->mind;
     const wt_sighting *self = cockpit->self;
     if (mind->lane == mind->wanted_lane)
         return;
@@ -183,7 +184,10 @@ static float steering_for(const wt_cockpit *cockpit, const driver_aim *aim)
     // A car that turns less than it was asked to, as soft tyres make it, gets more lock.
     float lacking =
         wt_clamp(curvature - cockpit->vehicle->spin / speed, -most, most) * wt_min(speed / 40, 0.5f);
-    float angle = (float)wt_atan2((curvature + lacking) * car->wheelbase, 1) + aim->slip;
+    // It steers into a slide. Real tyres slip a little whenever they turn, which is no slide.
+    float creep = car->external ? DRIVER_TYRE_CREEP : 0;
+    float angle = (float)wt_atan2((curvature + lacking) * car->wheelbase, 1) + aim->slip -
+                  wt_clamp(aim->slip, -creep, creep);
     return wt_clamp(angle / (car->steering_angle * WT_RADIANS), -1, 1);
 }
 
@@ -210,7 +214,7 @@ static float drift_handbrake(wt_cockpit *cockpit, const driver_aim *aim, const w
 {
     const wits_car_def *car = &cockpit->entry->car;
     const wt_sighting *self = cockpit->self;
-    wt_mind *mind = cockpit->mind;
+    wt_intent *mind = cockpit->mind;
     if (cockpit->entry->driver.flair == 0 || car->drift_angle == 0)
         return mind->drift = 0;
     float bend = wt_lane_at(cockpit->road, mind->lane, self->distance + 0.4f * self->speed).curvature;
@@ -220,7 +224,7 @@ static float drift_handbrake(wt_cockpit *cockpit, const driver_aim *aim, const w
     if (tight && !mind->in_tight_bend && wits_random_chance(&mind->random, cockpit->entry->driver.flair))
         mind->drift = bend > 0 ? 1 : -1;
     mind->in_tight_bend = tight;
-    if (!tight || traffic->crowded || fabsf(aim->astray) > car->width / 2)
+    if (!tight || traffic->crowded || fabsf(aim->astray) > car->width / 4)
         mind->drift = 0;
     if (mind->drift == 0)
         return 0;
@@ -233,7 +237,7 @@ static float drift_handbrake(wt_cockpit *cockpit, const driver_aim *aim, const w
 static bool back_out(wt_cockpit *cockpit, const driver_aim *aim, const wt_traffic *traffic,
                      wits_car_controls *controls)
 {
-    wt_mind *mind = cockpit->mind;
+    wt_intent *mind = cockpit->mind;
     const wits_car_def *car = &cockpit->entry->car;
     float speed = wt_dot2(cockpit->vehicle->velocity, cockpit->vehicle->facing);
     float turn = aim->angle - cockpit->self->angle;
@@ -255,7 +259,7 @@ static bool back_out(wt_cockpit *cockpit, const driver_aim *aim, const wt_traffi
 static uint32_t driving_state(const wt_cockpit *cockpit, const driver_aim *aim,
                               const wits_car_controls *controls)
 {
-    const wt_mind *mind = cockpit->mind;
+    const wt_intent *mind = cockpit->mind;
     if (mind->drift != 0)
         return WITS_DRIVER_DRIFTING;
     if (mind->attack > 0)
@@ -267,6 +271,13 @@ static uint32_t driving_state(const wt_cockpit *cockpit, const driver_aim *aim,
     float load = wt_square(cockpit->self->speed) * fabsf(aim->curvature) / cockpit->entry->car.grip;
     return load > (mind->state == WITS_DRIVER_CORNERING ? 0.25f : 0.4f) ? WITS_DRIVER_CORNERING
                                                                         : WITS_DRIVER_ACCELERATING;
+}
+
+// When the turn that it needs is more than the tyres have, it sheds speed until it is not.
+static float speed_for_correction(const wt_cockpit *cockpit, const driver_aim *aim, bool off_road)
+{
+    float grip = (off_road ? 0.6f : 1) * cockpit->entry->car.grip;
+    return wt_max(sqrtf(grip / wt_max(fabsf(aim->curvature), 1e-6f)), 0.9f * cockpit->self->speed);
 }
 
 // Sets the controls, and returns the driver's state.
@@ -285,9 +296,8 @@ static uint32_t drive_car(wt_cockpit *cockpit, driver_effort effort, wits_car_co
     bool off_road = self->offset > self->left || self->offset < -self->right;
     if (lost)
         speed = wt_min(speed, DRIVER_MANOEUVRE_SPEED);
-    else if (off_road)
-        speed = wt_min(
-            speed, wt_max(sqrtf(0.6f * car->grip / wt_max(fabsf(aim.curvature), 1e-4f)), 0.9f * self->speed));
+    else
+        speed = wt_min(speed, speed_for_correction(cockpit, &aim, off_road));
     *controls = (wits_car_controls){.steering = steering_for(cockpit, &aim), .boost = effort.boost};
     controls->handbrake = drift_handbrake(cockpit, &aim, &traffic);
     work_pedals(cockpit, speed,

@@ -10,7 +10,7 @@ typedef struct wt_cockpit {
     const wt_vehicle *vehicle;
     const wt_sighting *self, *field;
     uint32_t field_count;
-    wt_mind *mind;
+    wt_intent *mind;
     float dt;
     float free_speed; // that it would drive at, on the racing line with the road to itself
 } wt_cockpit;

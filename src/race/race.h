@@ -19,7 +19,7 @@ typedef struct wt_entry {
 } wt_entry;
 
 /// What a driver has in mind. Times are seconds left.
-typedef struct wt_mind {
+typedef struct wt_intent {
     wits_random random;
     uint32_t state;
     float lane, wanted_lane;
@@ -33,7 +33,7 @@ typedef struct wt_mind {
     float reverse;      // of backing up
     float drift;        // 1 or -1 in a drift to the left or right, else 0
     bool in_tight_bend; // it has decided whether to drift through this one
-} wt_mind;
+} wt_intent;
 
 /// A car's results so far.
 typedef struct wt_tally {
@@ -54,7 +54,7 @@ typedef struct wt_racer {
     int32_t crossings; // of the start line: -1 on a grid behind it
     float band;
     float speed, slowing; // along the road when last seen, and how fast that was falling
-    wt_mind mind;
+    wt_intent mind;
     wt_tally tally;
 } wt_racer;
 

@@ -8,7 +8,7 @@ static void archive_race_floats(wt_archive *archive, float *const *values, uint3
         wt_archive_float(archive, values[i]);
 }
 
-static void archive_driver_mind(wt_archive *archive, wt_mind *mind)
+static void archive_driver_mind(wt_archive *archive, wt_intent *mind)
 {
     wt_archive_int(archive, &mind->random.state);
     wt_archive_int(archive, &mind->random.increment);

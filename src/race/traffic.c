@@ -82,7 +82,7 @@ static void weigh_encounter(const wt_cockpit *cockpit, const encounter *met, flo
 static void consider_attack(wt_cockpit *cockpit, const encounter *met)
 {
     const wits_driver_def *driver = &cockpit->entry->driver;
-    wt_mind *mind = cockpit->mind;
+    wt_intent *mind = cockpit->mind;
     bool pulled_out = fabsf(cockpit->self->offset - met->other->offset) > 0.8f * met->clearance;
     bool quicker =
         cockpit->free_speed > met->other->speed && cockpit->self->speed > 0.6f * cockpit->free_speed;
@@ -96,7 +96,7 @@ static void consider_attack(wt_cockpit *cockpit, const encounter *met)
 // One move, to the inside of the next bend, and only while the pursuer is still clear behind.
 static void consider_defence(wt_cockpit *cockpit, const encounter *met)
 {
-    wt_mind *mind = cockpit->mind;
+    wt_intent *mind = cockpit->mind;
     const wt_sighting *self = cockpit->self;
     float length = cockpit->entry->car.length, closing = met->other->speed - self->speed;
     if (mind->defence_rest > 0 || mind->attack > 0 || closing <= 0 || met->gap < length / 2 + 2 * closing ||
@@ -114,7 +114,7 @@ static void consider_defence(wt_cockpit *cockpit, const encounter *met)
 
 void wt_tactics_choose(wt_cockpit *cockpit)
 {
-    wt_mind *mind = cockpit->mind;
+    wt_intent *mind = cockpit->mind;
     if (mind->next_look > 0)
         return;
     mind->next_look = TRAFFIC_LOOK_INTERVAL;
