@@ -12,6 +12,7 @@
 #include <wits/environment.h>
 #include <wits/event.h>
 #include <wits/fields.h>
+#include <wits/hockey.h>
 #include <wits/item.h>
 #include <wits/learn.h>
 #include <wits/level.h>

@@ -24,8 +24,7 @@ static bool add_crossing_points(wt_arena *arena, const wt_segment *segments, uin
         int32_t low = wt_min_int(a.z, b.z), high = wt_max_int(a.z, b.z);
         for (uint32_t j = i + 1; j < count && order[j] < end; j++) {
             wt_point c = segments[(uint32_t)order[j]].from, d = segments[(uint32_t)order[j]].to;
-            if ((wt_max_int(c.z, d.z) <= low) | (wt_min_int(c.z, d.z) >= high) ||
-                !wt_segments_cross(a, b, c, d))
+            if (wt_max_int(c.z, d.z) <= low || wt_min_int(c.z, d.z) >= high || !wt_segments_cross(a, b, c, d))
                 continue;
             if (!wt_arena_push(arena, points, snap_key(wt_crossing(a, b, c, d))))
                 return false;
