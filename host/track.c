@@ -6,9 +6,19 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 #define MOST_LINE_SPACING 4.9f
+
+static int mentions(const char *name, const char *word)
+{
+    for (; *name; name++) {
+        if (strncasecmp(name, word, strlen(word)) == 0)
+            return 1;
+    }
+    return 0;
+}
 
 // Columns count by their order, so a header that says otherwise must not pass in silence.
 static wits_status check_columns(const wits_csv *csv, wits_error *error)
@@ -18,6 +28,9 @@ static wits_status check_columns(const wits_csv *csv, wits_error *error)
         return wh_fail_at(error, WITS_BAD_DATA, line, 1,
                           "there are %u columns; a track has x, y, width right, width left, or only x, y",
                           columns);
+    const char *last = wits_csv_column_name(csv, columns - 1);
+    if (columns == 3 && (mentions(last, "left") || mentions(last, "right")))
+        return wh_fail_at(error, WITS_BAD_DATA, line, 1, "there is a width for only one side; give both");
     static const char *const misplaced[4][3] = {
         {"y", "z", "w"}, {"x", "w"}, {"x", "y", "z"}, {"x", "y", "z"}};
     for (uint32_t column = 0; column < columns && wits_csv_has_header(csv); column++) {
@@ -31,15 +44,6 @@ static wits_status check_columns(const wits_csv *csv, wits_error *error)
         }
     }
     return WITS_OK;
-}
-
-static int names_left(const char *name)
-{
-    for (; *name; name++) {
-        if (strncasecmp(name, "left", 4) == 0)
-            return 1;
-    }
-    return 0;
 }
 
 static wits_status read_waypoint(const wits_csv *csv, uint32_t row, wits_waypoint *point, wits_error *error)
@@ -58,7 +62,7 @@ static wits_status read_waypoint(const wits_csv *csv, uint32_t row, wits_waypoin
     }
     if (columns == 3)
         cells[2] = cells[3] = cells[2] / 2;
-    int swapped = names_left(wits_csv_column_name(csv, columns - 2));
+    int swapped = mentions(wits_csv_column_name(csv, columns - 2), "left");
     *point = (wits_waypoint){{cells[0], 0, cells[1]}, cells[2 + swapped], cells[3 - swapped]};
     return WITS_OK;
 }

@@ -246,7 +246,7 @@ static bool back_out(wt_cockpit *cockpit, const driver_aim *aim, const wt_traffi
     mind->stalled = fabsf(speed) < crawl && mind->reverse == 0 ? mind->stalled + cockpit->dt : 0;
     if (mind->stalled > (lost ? 0.4f : 1.5f) && !traffic->blocked_behind)
         mind->reverse = DRIVER_REVERSE_TIME * wits_random_float(&mind->random, 0.8f, 1.2f);
-    bool aligned = mind->reverse < DRIVER_REVERSE_TIME / 2 && fabsf(turn) < 0.3f;
+    bool aligned = mind->reverse < DRIVER_REVERSE_TIME / 4 && fabsf(turn) < 0.3f;
     if (aligned || (traffic->blocked_behind && !lost))
         mind->reverse = 0;
     if (mind->reverse == 0)

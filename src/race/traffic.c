@@ -33,6 +33,11 @@ static bool meet_car(const wt_cockpit *cockpit, uint32_t index, encounter *met)
     return true;
 }
 
+static bool stands_ahead(const encounter *met)
+{
+    return met->ahead > 0 && met->gap > 0 && met->other->speed < TRAFFIC_CRAWL / 2;
+}
+
 // Where a car will be across the road after driving on for `metres`, if it keeps to its lane.
 static float expected_offset(const wt_road *road, const wt_sighting *car, float metres)
 {
@@ -59,6 +64,8 @@ static void weigh_encounter(const wt_cockpit *cockpit, const encounter *met, flo
     float length = cockpit->entry->car.length;
     float closing = met->ahead > 0 ? cockpit->free_speed - other->speed : other->speed - self->speed;
     bool alongside = met->gap < length / 4 + (met->ahead < 0 ? wt_max(closing, 0) : 0);
+    // A car that stands ahead can be passed on either side, by backing up if need be.
+    alongside &= !stands_ahead(met);
     if (!alongside && (met->ahead < 0 || closing < 0.005f * cockpit->free_speed))
         return;
     float wait = alongside ? 0 : wt_max(met->gap - length - 0.2f * self->speed, 0) / closing;
@@ -182,7 +189,7 @@ static void leave_side_room(const wt_cockpit *cockpit, const encounter *met, wt_
     const wt_sighting *self = cockpit->self, *other = met->other;
     float closing = met->ahead > 0 ? self->speed - other->speed : other->speed - self->speed;
     float beside = other->offset - self->offset;
-    bool in_line = met->gap > 0 && fabsf(beside) < 0.7f * met->clearance;
+    bool in_line = met->gap > 0 && fabsf(beside) < (stands_ahead(met) ? 0.9f : 0.7f) * met->clearance;
     if (in_line || met->gap > cockpit->entry->car.length / 4 + wt_max(closing, 0))
         return;
     float side = beside > 0 ? 1.0f : -1.0f, room = fabsf(beside) - met->clearance;

@@ -1,0 +1,189 @@
+#include "race/circuits.h"
+#include "support/check.h"
+#include "support/services.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void set_role(wits_race *race, uint32_t car, wits_bool manual, wits_bool player)
+{
+    wits_driver_def driver = wits_default_driver_def();
+    driver.manual = manual;
+    driver.player = player;
+    assert_ok(wits_race_set_car(race, car, NULL, &driver, &test_error));
+}
+
+TEST(a_person_drives_within_the_cars_limits)
+{
+    wits_track *track = make_track(stadium_circuit(400, 80, 40), NULL);
+    wits_race *race = make_field(track, (field_def){1, 3, 1, 20, 0, 0});
+    wits_car_controls controls = {.throttle = 5};
+    assert_fails(wits_race_set_controls(race, 0, &controls, &test_error), WITS_WRONG_STATE, "manual");
+    set_role(race, 0, 1, 1);
+    assert_ok(wits_race_set_controls(race, 0, &controls, &test_error));
+    run_race(race, 5);
+    wits_car_body body = body_of(race, 0);
+    assert_near(hypotf(body.velocity.x, body.velocity.z), 20, 0.01);
+    for (int i = 0; i < 60; i++) {
+        wits_vec3 before = body.velocity;
+        assert_ok(wits_car_move(NULL, &(wits_car_controls){.steering = 1}, 1.0f / 60, &body, &test_error));
+        assert_at_most(60 * hypotf(body.velocity.x - before.x, body.velocity.z - before.z), 1.11 * 15);
+    }
+    assert_at_least(body.velocity.z, 5);
+    wits_race_destroy(race);
+    wits_track_destroy(track);
+}
+
+TEST(drivers_keep_the_profiles_promise_and_race_cleanly)
+{
+    uint32_t states = 0;
+    for (uint64_t seed = 0; seed < CASES(5, 2); seed++) {
+        wits_track *track = seed == 0
+                                ? shipped_track()
+                                : make_track(seed == 1 ? figure_of_eight() : random_circuit(seed), NULL);
+        for (int speed = 20; speed <= 60; speed += 40) {
+            float promised;
+            assert_near(flying_lap_ratio(track, (float)speed, &promised), 1, 0.03);
+            wits_race *race = make_field(track, (field_def){12, 3, seed, (float)speed, 0, 0});
+            race_report report = run_race(race, 600);
+            assert_int_equal(report.finished, 12);
+            assert_at_least(report.on_track, 0.99);
+            assert_at_least(report.overtakes, 1);
+            assert_at_most(report.longest_stall, 5);
+            states |= report.states;
+            wits_race_destroy(race);
+        }
+        wits_track_destroy(track);
+    }
+    assert_int_equal(states & 63, 63); // all up to drifting
+}
+
+TEST(all_pass_a_parked_car_and_one_at_the_wall_gets_free)
+{
+    wits_track *track = make_track(stadium_circuit(200, 14, 6), NULL);
+    for (uint64_t seed = 0; seed < CASES(12, 2); seed++) {
+        wits_race *race = make_field(track, (field_def){13, 2, seed, 20, 0, 0});
+        wits_track_sample here;
+        float parked = 170 + 8 * (float)seed;
+        assert_ok(wits_track_sample_at(track, parked, &here, &test_error));
+        set_role(race, 12, 1, 0);
+        put_car(race, 12, parked, here.line, 0);
+        put_car(race, 11, 100, 7, 90);
+        assert_at_most(run_race(race, 5).hardest_contact, 3);
+        assert_true(standing_of(race, 11).on_track);
+        assert_at_least(body_of(race, 11).velocity.x, 3);
+        race_report report = run_race(race, 120);
+        assert_int_equal(report.finished, 12);
+        assert_at_most(report.hardest_contact, 3);
+        wits_race_destroy(race);
+    }
+    wits_track_destroy(track);
+}
+
+TEST(an_open_track_is_driven_once)
+{
+    circuit *road = random_circuit(1);
+    road->count /= 2;
+    wits_track *track = make_track(road, NULL);
+    assert_false(wits_track_is_closed(track));
+    wits_race *race = make_field(track, (field_def){6, 3, 1, 20, 0, 0});
+    assert_int_equal(run_race(race, 120).finished, 6);
+    assert_near(standing_of(race, 0).finish_time, wits_track_length(track) / 18, 6);
+    wits_race_destroy(race);
+    wits_track_destroy(track);
+}
+
+TEST(the_band_halves_the_gap_and_pace_still_decides)
+{
+    wits_track *track = make_track(stadium_circuit(250, 40, 6), NULL);
+    static const float paces[] = {0.9f, 0.9f, 1, 1.05f};
+    double gaps[4] = {0}, places[4] = {0};
+    for (uint32_t run = 0; run < 4 * CASES(8, 1); run++) {
+        wits_race *race =
+            make_field(track, (field_def){8, 5, run / 4, 20, run % 4 ? 0.5f : 0, paces[run % 4]});
+        race_report report = run_race(race, 600);
+        assert_at_most(report.band_change, 0.5);
+        gaps[run % 4] += report.mean_gap;
+        places[run % 4] += standing_of(race, 7).place;
+        wits_race_destroy(race);
+    }
+    assert_at_most(gaps[1], gaps[0] / 2);
+    assert_true(places[1] > places[2] && places[2] > places[3]);
+    wits_track_destroy(track);
+}
+
+TEST(rivals_in_front_follow_the_leading_player)
+{
+    wits_track *track = make_track(stadium_circuit(1000, 40, 6), NULL);
+    wits_race *race = make_field(track, (field_def){4, 3, 1, 20, 0.5f, 0});
+    static const float starts[] = {605, 600, 200, 60};
+    for (uint32_t i = 0; i < 4; i++) {
+        set_role(race, i, 0, i == 1 || i == 2);
+        put_car(race, i, starts[i], 0, 0);
+    }
+    run_race(race, 12);
+    assert_near(standing_of(race, 0).band, 0, 0.5);
+    assert_at_least(standing_of(race, 3).band, 2);
+    wits_race_destroy(race);
+    wits_track_destroy(track);
+}
+
+static wits_status load_and_step(const void *bytes, uint64_t size)
+{
+    wits_race *race;
+    wits_status status = wits_race_load(NULL, bytes, size, &race, NULL);
+    for (int i = 0; i < 5 && status == WITS_OK; i++)
+        wits_race_step(race, 0.1f, NULL);
+    wits_race_destroy(race);
+    return status;
+}
+
+static wits_status use_memory(const wits_services *services, void *context)
+{
+    const circuit *road = context;
+    static char bytes[1 << 16];
+    uint64_t size = 0;
+    wits_track *track;
+    wits_race *race = NULL, *loaded = NULL;
+    wits_status status = wits_track_create(services, road->points, road->count, NULL, &track, NULL);
+    status = status ? status : wits_race_create(services, track, NULL, &race, NULL);
+    status = status ? status : wits_race_add_car(race, NULL, NULL, NULL, NULL);
+    status = status ? status : wits_race_set_band_section(race, 0, 10, 0, NULL);
+    status = status ? status : wits_race_set_track(race, track, NULL);
+    status = status ? status : wits_race_save(race, bytes, sizeof bytes, &size, NULL);
+    status = status ? status : wits_race_load(services, bytes, size, &loaded, NULL);
+    wits_race_destroy(loaded);
+    wits_race_destroy(race);
+    wits_track_destroy(track);
+    return status;
+}
+
+TEST(a_race_resumes_exactly_and_survives_damage)
+{
+    wits_track *track = make_track(stadium_circuit(30, 15, 6), NULL);
+    wits_race *race = make_field(track, (field_def){6, 9, 1, 20, 0.5f, 0.9f}), *loaded;
+    static char whole[1 << 16], light[1 << 12];
+    uint64_t whole_size, light_size;
+    run_race(race, 13);
+    assert_ok(wits_race_save(race, whole, sizeof whole, &whole_size, &test_error));
+    assert_ok(wits_race_snapshot(race, light, sizeof light, &light_size, &test_error));
+    assert_ok(wits_race_load(NULL, whole, whole_size, &loaded, &test_error));
+    run_race(race, 30);
+    assert_int_not_equal(wits_race_hash(race), wits_race_hash(loaded));
+    for (int pass = 0; pass < 2; pass++) {
+        run_race(loaded, 30);
+        assert_int_equal(wits_race_hash(race), wits_race_hash(loaded));
+        assert_ok(wits_race_restore(loaded, light, light_size, &test_error));
+    }
+    damage_container(load_and_step, whole, whole_size, CASES(2000, 600));
+    fail_each_allocation(use_memory, stadium_circuit(30, 15, 6), 1);
+    wits_race_destroy(loaded);
+    wits_race_destroy(race);
+    wits_track_destroy(track);
+}
+
+TEST_MAIN(RUN(a_person_drives_within_the_cars_limits),
+          RUN(drivers_keep_the_profiles_promise_and_race_cleanly),
+          RUN(all_pass_a_parked_car_and_one_at_the_wall_gets_free), RUN(an_open_track_is_driven_once),
+          RUN(the_band_halves_the_gap_and_pace_still_decides), RUN(rivals_in_front_follow_the_leading_player),
+          RUN(a_race_resumes_exactly_and_survives_damage))
