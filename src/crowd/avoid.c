@@ -213,9 +213,22 @@ static wt_vec2 brake_for_wall(const wt_walker *walker, wt_vec2 chosen)
                      wt_max(speed, agent->speed));
 }
 
-static float wall_length(const wits_navmesh *mesh, uint32_t edge)
+/// Where two walls that have caught a walker are a notch and no corner, the way to just past its tip.
+static wt_vec2 way_out_of_notch(const wt_walker *walker, const uint32_t *walls, uint32_t count)
 {
-    return wt_flat_distance(wt_edge_point(mesh, edge), wt_edge_point(mesh, wt_next_edge(mesh, edge)));
+    wt_vec2 at = wt_flat(walker->agent->at), way = {0, 0};
+    float shortest = 0.4f * walker->size;
+    for (uint32_t i = 0; i < count; i++) {
+        wt_vec2 a = wt_flat(wt_edge_point(walker->mesh, walls[i]));
+        wt_vec2 b = wt_flat(wt_edge_point(walker->mesh, wt_next_edge(walker->mesh, walls[i])));
+        if (wt_distance2(a, b) >= shortest)
+            continue;
+        shortest = wt_distance2(a, b);
+        wt_vec2 along = wt_distance2(at, a) > wt_distance2(at, b) ? wt_sub2(a, b) : wt_sub2(b, a);
+        way = wt_along2(wt_along2(along, wt_unit2(along), 0.01f), wt_nav_wall_normal(walker->mesh, walls[i]),
+                        0.002f);
+    }
+    return way;
 }
 
 /// Walls are found by walking into them: each that is met becomes a limit, and the move is tried again.
@@ -260,12 +273,10 @@ static wt_vec2 move_within_limits(const wt_walker *walker, wt_vec2 velocity, wt_
         float leaning = wt_dot2(wt_add2(walker->wanted, agent->dodge), limits[i].normal);
         agent->dodge = wt_along2(agent->dodge, limits[i].normal, -wt_max(leaning, 0));
     }
-    // Caught by a notch in a wall, it steps out from the wall.
     if (met > 1 && wt_dot2(velocity, velocity) < 0.01f && walls[0] != walls[met - 1]) {
-        float first = wall_length(walker->mesh, walls[0]), last = wall_length(walker->mesh, walls[met - 1]);
-        if (wt_min(first, last) < 0.3f * walker->size) {
-            float speed = wt_min((wt_min(first, last) + 0.01f) / walker->dt, agent->speed);
-            velocity = wt_scale2(limits[first > last ? count : count + met - 1].normal, -speed);
+        wt_vec2 way = way_out_of_notch(walker, walls, met);
+        if (way.x != 0 || way.z != 0) {
+            velocity = wt_limit2(wt_scale2(way, 1 / walker->dt), agent->speed);
             try_move(walker, &velocity, limits, count, walls, &end);
         }
     }

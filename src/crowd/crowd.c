@@ -136,7 +136,7 @@ const wits_navmesh *wt_agent_land(wt_crowd *crowd, uint32_t slot)
     if (footing_kept(crowd, agent))
         return mesh;
     bool was_off = agent->poly == WT_NONE;
-    if (!mesh || (was_off && mesh->version == crowd->versions[agent->type]))
+    if (!mesh || (was_off && agent->check_in > 0))
         return NULL;
     wits_vec3 before = agent->at;
     stand_at(crowd, slot, before);
@@ -215,6 +215,20 @@ void wt_agent_placed(wt_crowd *crowd, uint32_t slot, bool warped)
     }
     if (agent->poly != WT_NONE)
         *position = wt_raise(agent->at, agent->base_offset);
+}
+
+void wt_agent_fell(wt_crowd *crowd, uint32_t slot)
+{
+    if (!wt_agent_exists(crowd, slot))
+        return;
+    wt_agent *agent = &crowd->agents[slot];
+    wt_agent_finish_link(crowd, slot);
+    agent->velocity = agent->wanted = agent->desired = agent->dodge = agent->shove = wt_v2(0, 0);
+    crowd->actors->velocities[slot] = wt_v3(0, 0, 0);
+    wt_agent_clear(crowd, slot);
+    // The dead miss the steps in which the navmesh changes, so one that is revived must land again.
+    agent->poly = WT_NONE;
+    agent->check_in = 0;
 }
 
 void wt_agent_warp(wt_crowd *crowd, uint32_t slot, wits_vec3 to)

@@ -53,6 +53,8 @@ const wits_filter *wt_agent_filter(const wt_crowd *crowd, uint32_t slot);
 const wits_flock_def *wt_agent_flock(const wt_crowd *crowd, uint32_t slot);
 /// False if it is on no link.
 bool wt_agent_finish_link(wt_crowd *crowd, uint32_t slot);
+/// It has died: it forgets its orders and lies still, where it would have landed if it was on a link.
+void wt_agent_fell(wt_crowd *crowd, uint32_t slot);
 /// Call it after moving the actor. A warped agent is at rest on the nearest ground.
 void wt_agent_placed(wt_crowd *crowd, uint32_t slot, bool warped);
 

@@ -319,6 +319,9 @@ static void mind_stall(const wt_walker *walker)
     agent->stalled = wt_min(agent->stalled + (agent->calm < 0.5f ? 0.3f : 1) * walker->dt, 1e5f);
     if (agent->flags & WT_AGENT_RETURNING)
         return;
+    // One that has its way and still gets nowhere may have pinned another. It lets someone else lead.
+    if (agent->calm > FOLLOW_PATIENCE && wt_floor_int(agent->stalled / 2) != wt_floor_int(before / 2))
+        agent->manner += agent->manner < 0.382f ? 0.618f : -0.382f;
     // It plans round what blocks it after a moment, and then at each doubling of the time.
     bool again = wt_highest_bit((uint64_t)(agent->stalled / FOLLOW_PATIENCE) * 2 + 1) !=
                  wt_highest_bit((uint64_t)(before / FOLLOW_PATIENCE) * 2 + 1);

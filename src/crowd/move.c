@@ -2,6 +2,7 @@
 #include "crowd/walker.h"
 
 #define MOVE_GRAIN 128
+#define MOVE_PREFETCH 6
 /// A longer step is cut into pieces, since avoidance sees only so far.
 #define MOVE_LONGEST_STEP 0.1001f
 #define MOVE_CHECK_INTERVAL 0.5f
@@ -107,26 +108,43 @@ static bool take_turn(wt_walker *walker)
     return wt_dot2(agent->velocity, agent->velocity) > 0.01f;
 }
 
+/// Agents go in the order of the grid, so the ground and the neighbours are in the cache. Their own records
+/// are then scattered, and are sent for ahead. GCC drops a call that only prefetches, unless it is inlined.
+WT_INLINE void prefetch_agents(const wt_crowd *crowd, uint32_t place)
+{
+    uint32_t slot = crowd->grid.ids[place + MOVE_PREFETCH];
+    for (size_t offset = 0; offset < sizeof(wt_agent) + 56; offset += 64)
+        WT_PREFETCH((const char *)&crowd->agents[slot] + wt_min_uint((uint32_t)offset, sizeof(wt_agent) - 1));
+    WT_PREFETCH(&crowd->actors->positions[slot]);
+    WT_PREFETCH(&crowd->actors->velocities[slot]);
+    WT_PREFETCH(&crowd->actors->facings[slot]);
+    WT_PREFETCH(&crowd->first_notes[slot]);
+    WT_PREFETCH(&crowd->presences[slot]);
+    const wt_agent *nearer = &crowd->agents[crowd->grid.ids[place + MOVE_PREFETCH / 2]];
+    if (nearer->corner_count > 0) {
+        WT_PREFETCH(wt_corners_of(crowd, nearer));
+        WT_PREFETCH(&wt_corners_of(crowd, nearer)->way + 4);
+    }
+}
+
 static void move_agents(void *job, uint32_t begin, uint32_t end, uint32_t worker)
 {
     const crowd_move *move = job;
     wt_crowd *crowd = move->crowd;
     wt_walker walker = {.crowd = crowd, .worker = worker, .dt = move->dt};
     uint32_t moving = 0;
-    for (uint32_t slot = begin; slot < end; slot++) {
+    for (uint32_t place = begin; place < end; place++) {
+        if (place + MOVE_PREFETCH < end)
+            prefetch_agents(crowd, place);
+        uint32_t slot = crowd->grid.ids[place];
         wt_agent *agent = &crowd->agents[slot];
         if (!(agent->flags & WT_AGENT_EXISTS))
             continue;
-        if (crowd->presences[slot].bearing == WT_BEARING_ABSENT) {
-            agent->velocity = agent->desired = agent->shove = wt_v2(0, 0);
-            crowd->actors->velocities[slot] = wt_v3(0, 0, 0);
-            // One that dies in the air still comes down.
-            if ((agent->flags & (WT_AGENT_CROSSING | WT_AGENT_JUMPS)) != (WT_AGENT_CROSSING | WT_AGENT_JUMPS))
-                continue;
-        }
         walker.agent = agent;
         walker.slot = slot;
+        agent->check_in -= move->dt;
         walker.mesh = wt_agent_land(crowd, slot);
+        walker.start = wt_v3(crowd->grid.x[place], crowd->grid.y[place], crowd->grid.z[place]);
         walker.areas = wt_filter_of(crowd, agent)->areas;
         walker.radius = crowd->presences[slot].radius;
         walker.height = crowd->presences[slot].height;
@@ -135,7 +153,6 @@ static void move_agents(void *job, uint32_t begin, uint32_t end, uint32_t worker
         walker.rank = WT_RANK_STANDING;
         walker.yielding = walker.obstructed = false;
         walker.neighbor_count = 0;
-        agent->check_in -= move->dt;
         walker.checks = agent->check_in <= 0;
         if (walker.checks)
             agent->check_in = MOVE_CHECK_INTERVAL;
@@ -159,7 +176,7 @@ bool wt_crowd_move(wt_crowd *crowd, float dt, wits_world_stats *stats)
         sound &= wt_crowd_note_hazards(crowd);
         for (uint32_t i = 0; i < crowd->env->workers; i++)
             crowd->workers[i].moving = 0;
-        wt_parallel_for(crowd->env, wt_actors_span(crowd->actors), MOVE_GRAIN, move_agents, &move);
+        wt_parallel_for(crowd->env, crowd->grid.count, MOVE_GRAIN, move_agents, &move);
         wt_events_gather(crowd->events);
         for (uint32_t type = 0; type < WITS_MAX_AGENT_TYPES && crowd->meshes[type]; type++)
             crowd->versions[type] = crowd->meshes[type]->version;

@@ -173,7 +173,7 @@ void wt_walker_look(wt_walker *walker)
     look.tops = wt_crowd_lane(crowd, WT_LANE_TOP);
     look.priorities = wt_crowd_lane(crowd, WT_LANE_PRIORITY);
     look.priority = agent->priority;
-    look.at = crowd->spots[walker->slot];
+    look.at = walker->start;
     look.velocity = agent->velocity;
     look.radius = walker->radius;
     look.top = look.at.y + walker->height;

@@ -177,6 +177,8 @@ wits_activity wt_agent_activity(const wt_crowd *crowd, uint32_t slot)
     if (!wt_agent_exists(crowd, slot))
         return WITS_AGENT_IDLE;
     const wt_agent *agent = &crowd->agents[slot];
+    if (wt_actor_dead(crowd->actors, slot))
+        return WITS_AGENT_IDLE;
     if (agent->flags & WT_AGENT_CROSSING)
         return WITS_AGENT_CROSSING;
     if (agent->poly == WT_NONE)

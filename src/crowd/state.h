@@ -79,7 +79,7 @@ typedef struct wt_agent {
     wt_vec2 shove;
     wt_vec2 face;
     float sight;     // how far it minds others; it shrinks in a throng
-    float manner;    // from 0 to 1: its fixed place among walkers of one priority
+    float manner;    // from 0 to 1: its place among walkers of one priority
     float check_in;  // seconds until it next looks over its path
     float remaining; // along the path
     float nearest;   // the least that `remaining` has been

@@ -18,6 +18,7 @@ typedef struct wt_walker {
     wt_agent *agent;
     const wits_navmesh *mesh;
     uint32_t slot, worker;
+    wits_vec3 start; // where the survey found it
     uint32_t areas;
     float dt;
     float radius, height;

@@ -57,7 +57,7 @@ static void mind_death_in_crowd(wits_world *world, uint32_t slot, float amount, 
 {
     (void)amount, (void)by;
     if (wt_actor_dead(&world->actors, slot))
-        wt_agent_clear(world->crowd, slot);
+        wt_agent_fell(world->crowd, slot);
 }
 
 static void archive_crowd_part(wt_archive *archive, wits_world *world)
