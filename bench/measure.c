@@ -1,7 +1,18 @@
 #include "measure.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+
+wits_error bench_error;
+
+void bench_must(wits_status status)
+{
+    if (status == WITS_OK)
+        return;
+    fprintf(stderr, "%s\n", bench_error.message);
+    exit(1);
+}
 
 double thread_seconds(void)
 {

@@ -1,5 +1,6 @@
 #include "run/watch.h"
 
+#include <wits/character.h>
 #include <wits/host/trace.h>
 
 #include <math.h>
@@ -7,8 +8,12 @@
 #include <stdlib.h>
 
 // A reader follows the story without these.
-static bool is_routine(const wits_event *event)
+static bool is_routine(const wits_world *world, const wits_event *event)
 {
+    if (event->type == WITS_EVENT_ARRIVED) // a character's states say more
+        return *wits_character_state(world, event->actor);
+    if (event->type == WITS_EVENT_STATE)
+        return !event->from;
     return event->type == WITS_EVENT_TOUCHED || event->type == WITS_EVENT_TRIGGER_STAYED ||
            event->type == WITS_EVENT_LINK_LEFT;
 }
@@ -37,7 +42,7 @@ void run_timeline_tell(run_timeline *timeline, const wits_world *world)
     uint32_t count;
     const wits_event *events = wits_world_events(world, &count);
     for (const wits_event *event = events; count-- > 0; event++) {
-        if (is_routine(event) || repeats_recent(timeline, event))
+        if (is_routine(world, event) || repeats_recent(timeline, event))
             continue;
         if (timeline->told == timeline->limit) {
             timeline->untold++;

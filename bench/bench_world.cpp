@@ -1,0 +1,181 @@
+// Complete guards, beside a DetourCrowd that only walks as many agents.
+//
+//     bench_world                  everything
+//     bench_world GUARDS           one size: one thread, two threads, and with tiers
+//     bench_world alone GUARDS     one thread and no peer, for a profiler
+//     bench_world rollback         snapshots of 1,000 guards
+#include "garrison.h"
+#include "measure.h"
+#include "peer_crowd.h"
+#include "peer_recast.h"
+
+#include <wits/host/system.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+
+namespace
+{
+
+// By then every guard has left its post, and the intruders have their mobs.
+constexpr int WARM_STEPS = 300;
+
+struct Run {
+    const char *name;
+    Garrison town;
+    std::vector<double> times = {};
+    double phases[WITS_PHASE_COUNT] = {}, moving = 0, paths = 0, rays = 0, events = 0;
+
+    Run(const char *run_name, uint32_t guards, const wits_services *services, bool tiers)
+        : name(run_name), town(guards, services, tiers)
+    {
+        for (int step = 0; step < WARM_STEPS; step++)
+            town.step();
+    }
+
+    void timed_steps(int count)
+    {
+        while (count-- > 0) {
+            double start = wits_seconds();
+            town.step();
+            times.push_back(1000 * (wits_seconds() - start));
+            wits_world_stats stats = town.stats();
+            for (wits_phase phase = 0; phase < WITS_PHASE_COUNT; phase++)
+                phases[phase] += 1000 * stats.phase_seconds[phase];
+            paths += stats.paths_planned, rays += stats.rays, events += stats.events;
+            moving += count == 0 ? town.count_moving() : 0;
+        }
+    }
+
+    double report(int rounds)
+    {
+        double steps = double(times.size()), guards = double(town.guards.size());
+        summary step = summarize(times.data(), times.size());
+        std::printf("%-11s %7.2f %7.2f %7.2f ", name, step.mean, step.p99, step.most);
+        for (double phase : phases)
+            std::printf(" %7.2f", phase / steps);
+        std::printf(" %6.0f%% %6.0f %6.0f %6.0f %6.0f\n", 100 * moving / rounds / guards, paths / steps,
+                    rays / steps, events / steps,
+                    double(town.stats().memory - town.bytes_without_actors) / guards);
+        return step.mean;
+    }
+};
+
+void print_heading(uint32_t guards)
+{
+    std::printf("\n%u guards\n%-11s %7s %7s %7s ", guards, "ms a step", "mean", "p99", "worst");
+    for (wits_phase phase = 0; phase < WITS_PHASE_COUNT; phase++)
+        std::printf(" %7s", wits_phase_name(phase));
+    std::printf(" %7s %6s %6s %6s %6s\n", "moving", "paths", "rays", "events", "bytes");
+}
+
+void print_states(const Garrison &town)
+{
+    std::printf("At the end:");
+    for (const auto &[state, count] : town.count_states())
+        std::printf(" %u %s", count, state.c_str());
+    std::printf("\n");
+}
+
+wits_services with_clock(wits_threads **threads, uint32_t count)
+{
+    wits_services services = wits_default_services();
+    bench_must(wits_threads_create(count, threads, &bench_error));
+    wits_threads_lend(*threads, &services);
+    return services;
+}
+
+// They take turns of a few steps, so that a machine whose speed drifts treats them alike.
+void compare(uint32_t guards, const wits_services &one, const wits_services &two)
+{
+    int rounds = guards > 10000 ? 4 : 10;
+    Run runs[] = {{"one thread", guards, &one, false},
+                  {"two threads", guards, &two, false},
+                  {"tiers on", guards, &one, true}};
+    Garrison ground(guards, nullptr, false);
+    RecastMesh mesh = recast_bake(recast_input(wits_world_level(ground.world)));
+    PeerCrowd peer(mesh.navmesh.get(), int(guards));
+    for (wits_actor guard : ground.guards) {
+        wits_pose pose;
+        bench_must(wits_actor_get_pose(ground.world, guard, &pose, &bench_error));
+        peer.add(pose.at, ground.street_point());
+    }
+    std::vector<double> peer_times;
+    for (int round = -1; round < rounds; round++) {
+        for (Run &run : runs)
+            run.timed_steps(round < 0 ? 0 : 30);
+        for (int step = 0; step < (round < 0 ? 15 : 5); step++) {
+            double start = wits_seconds();
+            peer.step(1.0f / 30);
+            if (round >= 0)
+                peer_times.push_back(1000 * (wits_seconds() - start));
+        }
+    }
+    print_heading(guards);
+    double alone = runs[0].report(rounds), paired = runs[1].report(rounds), tiered = runs[2].report(rounds);
+    double detour = summarize(peer_times.data(), peer_times.size()).mean;
+    std::printf("%-11s %7.2f with %.0f%% moving\n", "DetourCrowd", detour, 100.0 * peer.moving() / guards);
+    print_states(runs[0].town);
+    std::printf("One thread takes %.3f of DetourCrowd's time, and %.3f with tiers. Two give %.2f times one, "
+                "with %s hash.\n",
+                alone / detour, tiered / detour, alone / paired,
+                wits_world_hash(runs[0].town.world) == wits_world_hash(runs[1].town.world) ? "the same"
+                                                                                           : "ANOTHER");
+}
+
+void measure_alone(uint32_t guards, const wits_services &one)
+{
+    Run run("one thread", guards, &one, false);
+    for (int round = 0; round < 10; round++)
+        run.timed_steps(30);
+    print_heading(guards);
+    run.report(10);
+    print_states(run.town);
+    std::printf("hash %016llx\n", (unsigned long long)wits_world_hash(run.town.world));
+}
+
+// Each round goes on by eight steps, and rolls back over four of them.
+void measure_rollback()
+{
+    Run run("", 1000, nullptr, false);
+    std::vector<char> bytes(16 << 20);
+    std::vector<double> taking, restoring;
+    uint64_t size = 0;
+    for (int round = 0; round < 60; round++) {
+        run.timed_steps(4);
+        double start = wits_seconds();
+        bench_must(wits_world_snapshot(run.town.world, bytes.data(), bytes.size(), &size, &bench_error));
+        taking.push_back(1000 * (wits_seconds() - start));
+        run.timed_steps(4);
+        start = wits_seconds();
+        bench_must(wits_world_restore(run.town.world, bytes.data(), size, &bench_error));
+        restoring.push_back(1000 * (wits_seconds() - start));
+    }
+    double step = summarize(run.times.data(), run.times.size()).mean;
+    double take = summarize(taking.data(), taking.size()).mean,
+           restore = summarize(restoring.data(), restoring.size()).mean;
+    std::printf("\n1000 guards: a step takes %.3f ms. A snapshot of %.0f KB takes %.3f ms (%.2f steps), and "
+                "restoring it "
+                "%.3f ms (%.2f steps).\n",
+                step, double(size) / 1000, take, take / step, restore, restore / step);
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    wits_threads *threads[2];
+    wits_services one = with_clock(&threads[0], 1), two = with_clock(&threads[1], 2);
+    std::string what = argc > 1 ? argv[1] : "";
+    if (what == "alone")
+        measure_alone(argc > 2 ? std::atoi(argv[2]) : 10000, one);
+    else if (std::atoi(what.c_str()) >= 100)
+        compare(std::atoi(what.c_str()), one, two);
+    for (uint32_t guards = 1000; what.empty() && guards <= 100000; guards *= 10)
+        compare(guards, one, two);
+    if (what.empty() || what == "rollback")
+        measure_rollback();
+    wits_threads_destroy(threads[0]);
+    wits_threads_destroy(threads[1]);
+}
