@@ -46,10 +46,13 @@ static wits_status vet(wh_level_file *file, wits_error *error)
         return wh_vet_ply(file, error);
     case WH_STL:
         return wh_vet_stl(file, error);
-    default:
-        return strncmp(bytes, "Kaydara FBX Binary", 18) == 0 ? WITS_OK
-                                                             : wits_file_decode(&file->content, error);
-    }
+    case WH_FBX:
+ return wh_vet_fbx(file, error);
+ case WH_DAE:
+ return wh_vet_dae(file, error);
+ default:
+ return wits_file_decode(&file->content, error);
+}
 }
 
 static wits_status add_file(wits_level *level, wh_level_file *file, wits_error *error)

@@ -36,6 +36,8 @@ wits_status wh_vet_obj(wh_level_file *file, wits_error *error);
 wits_status wh_vet_ply(wh_level_file *file, wits_error *error);
 wits_status wh_vet_stl(wh_level_file *file, wits_error *error);
 wits_status wh_vet_gltf(wh_level_file *file, wits_error *error);
+wits_status wh_vet_fbx(wh_level_file *file, wits_error *error);
+wits_status wh_vet_dae(wh_level_file *file, wits_error *error);
 
 /// Triangulated, and with every index and coordinate checked. Free it with aiReleaseImport.
 wits_status wh_read_with_assimp(const wh_level_file *file, const struct aiScene **scene, wits_error *error);
