@@ -47,12 +47,12 @@ static wits_status vet(wh_level_file *file, wits_error *error)
     case WH_STL:
         return wh_vet_stl(file, error);
     case WH_FBX:
- return wh_vet_fbx(file, error);
- case WH_DAE:
- return wh_vet_dae(file, error);
- default:
- return wits_file_decode(&file->content, error);
-}
+        return wh_vet_fbx(file, error);
+    case WH_DAE:
+        return wh_vet_dae(file, error);
+    default:
+        return wits_file_decode(&file->content, error);
+    }
 }
 
 static wits_status add_file(wits_level *level, wh_level_file *file, wits_error *error)

@@ -1,5 +1,5 @@
-// assimp loops for ever on a DAE index that is no number, and overflows the stack on nodes that are nested too
-// deeply or hold themselves. It reports the other faults itself.
+// assimp loops for ever on a DAE index that is no number, and overflows the stack on nodes that are nested
+// too deeply or hold themselves. It reports the other faults itself.
 #include "import/import.h"
 
 #include "failure.h"
@@ -59,7 +59,8 @@ static wits_status open_tag(dae_scan *scan, const char *tag, const char *end, wi
         return WITS_OK;
     if (scan->depth == WH_MAX_NODE_DEPTH)
         return fail_at(scan, tag, WITS_OVER_LIMIT, "it is nested over 256 deep", error);
-    scan->open[scan->depth++] = (dae_holder){.id = attribute_of(tag, end, "id"), .first = scan->instances.count};
+    scan->open[scan->depth++] =
+        (dae_holder){.id = attribute_of(tag, end, "id"), .first = scan->instances.count};
     const char *stop = end + 1;
     if (is_named(tag, "p") || is_named(tag, "vcount")) {
         do
@@ -75,7 +76,9 @@ static wits_status scan_tags(dae_scan *scan, wits_error *error)
 {
     for (const char *tag = scan->text; (tag = strchr(tag, '<'));) {
         tag++;
-        const char *end = strstr(tag, strncmp(tag, "!--", 3) == 0 ? "-->" : strncmp(tag, "![", 2) == 0 ? "]]>" : ">");
+        const char *end = strstr(tag, strncmp(tag, "!--", 3) == 0  ? "-->"
+                                      : strncmp(tag, "![", 2) == 0 ? "]]>"
+                                                                   : ">");
         if (!end)
             return fail_at(scan, tag, WITS_BAD_DATA, "it is cut off: this tag never ends", error);
         if (*tag == '/' && scan->depth > 0) {

@@ -58,5 +58,6 @@ wits_status wh_vet_fbx(wh_level_file *file, wits_error *error)
         else if (*at == '}' && depth > 0)
             depth--;
     }
-    return depth ? wh_fail_at(error, WITS_BAD_DATA, line, 1, "it is cut off: a brace is never closed") : WITS_OK;
+    return depth ? wh_fail_at(error, WITS_BAD_DATA, line, 1, "it is cut off: a brace is never closed")
+                 : WITS_OK;
 }

@@ -5,6 +5,23 @@
 
 #include <math.h>
 
+#if defined(__SANITIZE_ADDRESS__)
+// fontconfig keeps its settings for the life of the program, behind offsets that a leak checker cannot
+// follow.
+WITS_API const char *__lsan_default_suppressions(void);
+WITS_API const char *__lsan_default_options(void);
+
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libfontconfig.so";
+}
+
+const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
+}
+#endif
+
 void wh_set_color(cairo_t *page, wits_color color)
 {
     cairo_set_source_rgba(page, (color >> 24) / 255.0, (color >> 16 & 255) / 255.0,

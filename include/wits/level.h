@@ -276,8 +276,8 @@ WITS_API wits_status wits_level_are_blocked(wits_level *level, const wits_ray *r
                                             wits_bool *blocked, wits_error *error);
 
 /// The walls on a ray, nearest first, each as the hit where it begins. A wall is one passage through a closed
-/// solid or an obstacle, or one crossing of a lone sheet. For a solid that the ray starts in, the hit is where it
-/// comes out. A surface within a millimetre of either end is no wall.
+/// solid or an obstacle, or one crossing of a lone sheet. For a solid that the ray starts in, the hit is
+/// where it comes out. A surface within a millimetre of either end is no wall.
 WITS_API wits_status wits_level_walls(wits_level *level, wits_ray ray, wits_hit *walls, uint32_t capacity,
                                       uint32_t *count, wits_error *error);
 

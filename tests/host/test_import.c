@@ -218,7 +218,9 @@ TEST(nothing_wrong_is_read_silently)
     assert_refused(write_temp("a.stl", STL "endloop\nendfacet\nendsolid\n"), "three vertices", 7);
     assert_refused(write_temp("a.dae", "<COLLADA><asset>"), "damaged", 0);
     assert_refused(write_temp("a.dae", "<COLLADA>\n<p>0 1 x</p>"), "whole number", 2);
-    assert_refused(write_temp("a.dae", "<node id=\"a\"><instance_node url=\"#b\"/></node><node id=\"b\"><instance_node url=\"#a\"/></node>"), "hold themselves", 1);
+    assert_refused(write_temp("a.dae", "<node id=\"a\"><instance_node url=\"#b\"/></node><node "
+                                       "id=\"b\"><instance_node url=\"#a\"/></node>"),
+                   "hold themselves", 1);
     assert_refused(write_temp("a.blend", "x"), "must end in", 0);
     assert_extent(imported(write_temp("a.ply", PLY "1 0 0\n3 0 1 2"), 0, 0), 1,
                   (wits_bounds){{0, 0, 0}, {1, 0, 2}}, 0);
@@ -256,7 +258,8 @@ TEST(deep_nesting_is_refused)
     for (int dae = 0; dae < 2; dae++) {
         for (size_t i = 0; i + 1 < sizeof text; i++)
             text[i] = (dae ? "<node>" : "Node:{")[i % 6];
-        assert_fails(wits_level_import(level, write_temp(dae ? "a.dae" : "a.fbx", text), NULL, &test_error), WITS_OVER_LIMIT, "256 deep");
+        assert_fails(wits_level_import(level, write_temp(dae ? "a.dae" : "a.fbx", text), NULL, &test_error),
+                     WITS_OVER_LIMIT, "256 deep");
     }
     wits_level_destroy(level);
 }
@@ -278,4 +281,5 @@ TEST(a_map_becomes_a_grid)
 TEST_MAIN(RUN(public_files_have_their_published_extents), RUN(an_obj_reads_the_same_however_it_was_saved),
           RUN(surfaces_take_the_area_named_like_their_material_or_object),
           RUN(a_mirrored_node_still_faces_up), RUN(a_dae_declares_its_unit_and_up_axis),
-          RUN(nothing_wrong_is_read_silently), RUN(a_file_cut_short_is_refused), RUN(deep_nesting_is_refused), RUN(a_map_becomes_a_grid))
+          RUN(nothing_wrong_is_read_silently), RUN(a_file_cut_short_is_refused), RUN(deep_nesting_is_refused),
+          RUN(a_map_becomes_a_grid))
