@@ -60,7 +60,7 @@ typedef struct wt_span {
 /// The station `by` after `index`, round a closed track and stopping at the ends of an open one.
 static inline uint32_t wt_station_after(const wt_road *road, uint32_t index, int32_t by)
 {
-    int32_t count = (int32_t)road->stations.count, moved = (int32_t)index + by;
+    int32_t count = wt_max_int((int32_t)road->stations.count, 1), moved = (int32_t)index + by;
     if (moved >= 0 && moved < count)
         return (uint32_t)moved;
     return (uint32_t)(road->closed ? (moved % count + count) % count : wt_clamp_int(moved, 0, count - 1));
