@@ -18,6 +18,7 @@ typedef struct wt_plan {
     uint32_t areas;     // of ground, with the start's own
     uint32_t way_areas; // as they were asked for
     uint32_t exact;
+    uint32_t backward; // whether a sweep sets out from the goal
     float costs[WITS_MAX_AREAS];
     float least_cost, most_cost; // of the ground that is allowed
     wt_shortcuts shortcuts;

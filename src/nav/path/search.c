@@ -12,6 +12,8 @@
 #define JOIN_TOLERANCE 1.02f
 #define JOIN_CORNERS 6
 
+#define LOOK_AHEAD 40.0f // metres
+
 typedef enum search_stage {
     STAGE_DONE,
     STAGE_SWEEP,
@@ -123,6 +125,27 @@ static void plan_costs(const wits_navmesh *mesh, const wt_path_request *request,
     }
 }
 
+/// How far one gets straight towards a point, looking no further than LOOK_AHEAD.
+static float room_towards(const wits_navmesh *mesh, const wt_plan *plan, wt_place from, wits_vec3 to)
+{
+    wt_vec2 heading = wt_unit2(wt_flat(wt_sub3(to, from.at)));
+    wt_nav_move move;
+    if (wt_nav_walk(mesh, from, wt_along2(wt_flat(from.at), heading, LOOK_AHEAD), plan->areas, &move))
+        return LOOK_AHEAD;
+    return move.share * LOOK_AHEAD;
+}
+
+/// A detour at the start of a search costs it nothing, but one at its end makes it first try every way that
+/// looks shorter. So it sets out from the end that is more hemmed in, as that of a partial path mostly is.
+/// Links are only known from where they are entered.
+static bool better_backward(const wits_navmesh *mesh, const wt_plan *plan)
+{
+    if (mesh->way_count > 0 || wt_flat_distance(plan->from.at, plan->to.at) < 2 * LOOK_AHEAD)
+        return false;
+    float at_goal = room_towards(mesh, plan, plan->to, plan->from.at);
+    return at_goal < LOOK_AHEAD && at_goal < room_towards(mesh, plan, plan->from, plan->to.at);
+}
+
 /// False when memory ran out.
 static bool make_plan(wt_search_state *state, wt_plan *plan, wits_path_cause *cause)
 {
@@ -140,6 +163,7 @@ static bool make_plan(wt_search_state *state, wt_plan *plan, wits_path_cause *ca
         *cause = masked ? WITS_CAUSE_MASKED_AREA : WITS_CAUSE_CUT_OFF;
     }
     plan->shortcuts = find_shortcuts(mesh, plan);
+    plan->backward = better_backward(mesh, plan);
     bool failed = state->scratch.failed;
     state->scratch.failed = false;
     return !failed;

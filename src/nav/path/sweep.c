@@ -390,12 +390,13 @@ void wt_sweep_begin(wt_sweep *sweep, const wits_navmesh *mesh, const wt_plan *pl
 {
     sweep->plan = plan;
     sweep->tiles = tiles;
-    sweep->goal = wt_point_inside(mesh, plan->to);
-    sweep->goal_poly = plan->to.poly;
+    wt_place goal = plan->backward ? plan->from : plan->to;
+    sweep->goal = wt_point_inside(mesh, goal);
+    sweep->goal_poly = goal.poly;
     sweep->haste = plan->exact ? 1 : SWEEP_HASTE;
     sweep->shortcuts = plan->shortcuts.rest < FLT_MAX;
     sweep->range = FLT_MAX;
-    sweep_start_at(sweep, mesh, plan->from, plan->areas);
+    sweep_start_at(sweep, mesh, plan->backward ? plan->to : plan->from, plan->areas);
 }
 
 void wt_sweep_begin_spread(wt_sweep *sweep, const wits_navmesh *mesh, wt_place source, float range,

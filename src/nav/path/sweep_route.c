@@ -111,16 +111,19 @@ bool wt_sweep_route(const wt_sweep *sweep, wt_route *route)
         if (!wt_array_reserve(sweep->env, route, (uint64_t)route->count + 2))
             return false;
         if (root->kind == WT_ROOT_GOAL || root->kind == WT_ROOT_START) {
-            route->items[route->count++] = wt_bend_at(root->kind == WT_ROOT_GOAL ? plan->to : plan->from);
+            bool is_start = root->kind == (plan->backward ? WT_ROOT_GOAL : WT_ROOT_START);
+            route->items[route->count++] = wt_bend_at(is_start ? plan->from : plan->to);
         } else if (root->kind == WT_ROOT_LANDING) {
             wt_route_add_way_backwards(route, mesh, root->source, root->share);
             next = wt_lattice_point(mesh, route->items[route->count - 1].corner.at);
         } else if (!wt_turn_is_straight(sweep, root, next)) {
-            uint32_t poly = wt_fan_poly_towards(mesh, root->source, next, sweep->areas);
+            wt_point onward = plan->backward ? sweep->roots.items[root->parent].at : next;
+            uint32_t poly = wt_fan_poly_towards(mesh, root->source, onward, sweep->areas);
             route->items[route->count++] = wt_bend_at((wt_place){wt_edge_point(mesh, root->source), poly});
             next = root->at;
         }
     }
-    wt_route_reverse(route);
+    if (!plan->backward)
+        wt_route_reverse(route);
     return true;
 }
