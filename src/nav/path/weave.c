@@ -120,12 +120,20 @@ static uint32_t vertex_knot(wt_weave *weave, uint32_t index)
     uint32_t knot = wt_label_of(&weave->vertices, label);
     if (knot != WT_NONE)
         return knot;
-    knot = add_knots(weave, WT_KNOT_VERTEX, label, 1);
-    if (knot != WT_NONE) {
-        weave->knots.items[knot].at = weave_vertex(weave, edge);
-        weave->knots.items[knot].y = edge->y;
-    }
+    bool plain = !(edge->flags & WT_VERTEX_MIXED) && weave->discs->count == 0;
+    knot = add_knots(weave, plain ? WT_KNOT_CORNER : WT_KNOT_VERTEX, label, 1);
     wt_set_label(&weave->vertices, label, knot);
+    if (knot == WT_NONE)
+        return WT_NONE;
+    wt_knot *record = &weave->knots.items[knot];
+    record->at = weave_vertex(weave, edge);
+    record->y = edge->y;
+    if (plain) {
+        for (uint32_t spoke = index; spoke != WT_NONE; spoke = wt_spoke_left(mesh, spoke, WITS_ALL_AREAS))
+            index = spoke;
+        record->right = wt_sub2(weave_vertex(weave, &mesh->edges.items[wt_next_edge(mesh, label)]), record->at);
+        record->left = wt_sub2(weave_vertex(weave, &mesh->edges.items[wt_previous_edge(mesh, index)]), record->at);
+    }
     return knot;
 }
 
@@ -163,6 +171,12 @@ static float leg_disc_toll(const wt_weave *weave, const wt_knot *from, wt_vec2 t
     return (float)cut * weave->disc_toll;
 }
 
+/// Only a leg that passes by a corner, and does not run into it, can gain by turning there.
+static bool grazes_corner(const wt_knot *corner, wt_vec2 ahead)
+{
+    return wt_cross2(ahead, corner->right) * wt_cross2(ahead, corner->left) >= 0;
+}
+
 /// Offers a knot the leg to `to`, which is where it lies, or else the entry of a way that costs `toll`.
 /// Returns the bend that the leg starts from if the knot takes it, and otherwise null.
 WT_INLINE const wt_knot *offer_leg(wt_weave *weave, const outlook *view, uint32_t index, wt_vec2 to, float y,
@@ -187,6 +201,8 @@ WT_INLINE const wt_knot *offer_leg(wt_weave *weave, const outlook *view, uint32_
     knot->spent = spent;
     knot->parent = from == &view->here ? view->knot : view->here.parent;
     knot->leg = from == &view->here ? view->poly : view->here.leg;
+    if (knot->kind == WT_KNOT_CORNER && !grazes_corner(knot, wt_sub2(to, from->at)))
+        return from;
     if (!wt_frontier_add(weave->env, &weave->frontier, spent + weave_estimate(weave, knot->at), index))
         weave->out_of_room = true;
     return from;
@@ -255,6 +271,26 @@ static void offer_poly(wt_weave *weave, outlook *view, uint32_t poly, uint32_t s
             offer_knot(weave, view, knot);
 }
 
+/// Offers legs in the polygons round a vertex: at a corner, only in those that its shadow falls on.
+static void offer_fan(wt_weave *weave, outlook *view)
+{
+    const wits_navmesh *mesh = weave->mesh;
+    const wt_knot *hub = &view->here;
+    wt_vec2 ahead = wt_sub2(hub->at, view->bend.at), right = hub->right;
+    bool corner = hub->kind == WT_KNOT_CORNER && wt_dot2(ahead, ahead) > 0;
+    bool shadowed = !corner || wt_cross2(ahead, hub->right) + wt_cross2(ahead, hub->left) < 0;
+    uint32_t spoke = hub->source; // the rightmost
+    do {
+        wt_vec2 left = wt_sub2(weave_vertex(weave, &mesh->edges.items[wt_previous_edge(mesh, spoke)]), hub->at);
+        bool holds_ahead = corner && wt_cross2(right, ahead) >= 0 && wt_cross2(left, ahead) < 0;
+        if (shadowed || holds_ahead)
+            offer_poly(weave, view, mesh->edges.items[spoke].poly, WT_NONE);
+        shadowed ^= holds_ahead;
+        right = left;
+        spoke = wt_spoke_left(mesh, spoke, weave->plan->areas);
+    } while (spoke != WT_NONE && spoke != hub->source);
+}
+
 static void settle_knot(wt_weave *weave, uint32_t index)
 {
     const wits_navmesh *mesh = weave->mesh;
@@ -267,12 +303,8 @@ static void settle_knot(wt_weave *weave, uint32_t index)
         offer_poly(weave, &view, source, WT_NONE);
     } else if (knot->kind == WT_KNOT_LANDING) {
         offer_poly(weave, &view, mesh->ways.items[source].to_poly, WT_NONE);
-    } else if (knot->kind == WT_KNOT_VERTEX) {
-        uint32_t spoke = source; // the rightmost of its fan
-        do {
-            offer_poly(weave, &view, mesh->edges.items[spoke].poly, WT_NONE);
-            spoke = wt_spoke_left(mesh, spoke, weave->plan->areas);
-        } while (spoke != WT_NONE && spoke != source);
+    } else if (knot->kind == WT_KNOT_VERTEX || knot->kind == WT_KNOT_CORNER) {
+        offer_fan(weave, &view);
     } else {
         // A path may run along a border on its cheaper side, and then turn back.
         offer_poly(weave, &view, mesh->edges.items[source].poly,
@@ -308,6 +340,16 @@ static void add_ring_knots(wt_weave *weave, const wt_path_disc *disc)
     }
 }
 
+/// What the default search counts a metre that is left as. Where the ends are on dearer ground, so will much
+/// of the path be, and a higher guess is seldom too high.
+static float hasty_rate(const wits_navmesh *mesh, const wt_plan *plan)
+{
+    float at_start = plan->costs[mesh->polys.items[plan->from.poly].area];
+    float at_goal = plan->costs[mesh->polys.items[plan->to.poly].area];
+    float dearer = wt_clamp((at_start + at_goal) / (2 * plan->least_cost) - 1, 0, 1);
+    return plan->least_cost * (1.02f + 0.1f * dearer);
+}
+
 void wt_weave_begin(wt_weave *weave, const wits_navmesh *mesh, const wt_plan *plan,
                     const wt_path_discs *discs, wt_labels *tiles)
 {
@@ -319,7 +361,7 @@ void wt_weave_begin(wt_weave *weave, const wits_navmesh *mesh, const wt_plan *pl
     weave->origin = wt_lattice_point(mesh, plan->from.at);
     weave->unit = (float)mesh->unit;
     weave->spacing = wt_clamp(distance / 24, 1, 6) * (plan->exact ? 0.25f : 1);
-    weave->haste = plan->least_cost * (plan->exact ? 1 : 1.02f);
+    weave->haste = plan->exact ? plan->least_cost : hasty_rate(mesh, plan);
     weave->disc_toll = (100 + 4 * distance) * plan->most_cost;
     weave->out_of_room = false;
     weave->work = 0;
@@ -352,7 +394,7 @@ bool wt_weave_route(const wt_weave *weave, wt_route *route)
         wt_bend bend = wt_bend_at((wt_place){weave_world(weave, knot->at, knot->y), poly});
         if (index <= GOAL_KNOT) {
             bend.corner.at = index == GOAL_KNOT ? weave->plan->to.at : weave->plan->from.at;
-        } else if (knot->kind == WT_KNOT_VERTEX) {
+        } else if (knot->kind == WT_KNOT_VERTEX || knot->kind == WT_KNOT_CORNER) {
             bend.corner.at = wt_edge_point(mesh, knot->source);
         } else if (knot->kind == WT_KNOT_PASSAGE || knot->kind == WT_KNOT_BORDER) {
             bend.corner.at.y = wt_nav_height(mesh, poly, wt_flat(bend.corner.at));

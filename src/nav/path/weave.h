@@ -9,7 +9,8 @@
 
 typedef enum wt_knot_kind {
     WT_KNOT_LOOSE,   // in a polygon: the start, the goal, or beside a disc
-    WT_KNOT_VERTEX,  // at the start of an edge
+    WT_KNOT_VERTEX,  // at the start of an edge, where areas meet
+    WT_KNOT_CORNER,  // the same at a corner of the walls, inside one area
     WT_KNOT_PASSAGE, // on an edge with one cost on both sides
     WT_KNOT_BORDER,  // on an edge where the cost changes
     WT_KNOT_LANDING, // at the end of a way
@@ -25,7 +26,7 @@ typedef struct wt_knot {
     uint16_t row;    // how many knots share its edge or way
     uint8_t kind;
     uint8_t place;       // in that row
-    wt_vec2 right, left; // of a passage: what the last bend sees through it
+    wt_vec2 right, left; // of a passage: what the last bend sees through it; of a corner: along its walls
     float cost;          // `spent`, kept after it is settled
 } wt_knot;
 
