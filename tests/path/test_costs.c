@@ -93,6 +93,16 @@ TEST(a_masked_area_is_a_wall_that_one_may_walk_out_of)
     fixture_close(test);
 }
 
+TEST(one_who_leaves_a_masked_area_does_not_enter_it_again)
+{
+    fixture *test = open_floor(20, 150);
+    paint_area(test, "water", 1, 2, 2, 6, 6);
+    test->filter.areas = ~(1u << paint_area(test, "water", 1, 10, -1, 10.5f, 140));
+    fixture_bake(test, 0, 0);
+    assert_at_least(find_path(test, ground_at(5, 4), ground_at(15, 4), false)->length, 270);
+    fixture_close(test);
+}
+
 static wt_place place_at(const fixture *test, float x, float z)
 {
     wt_place place;
@@ -159,5 +169,5 @@ TEST(a_joined_path_is_nearly_as_good_as_a_search)
 
 TEST_MAIN(RUN(cheap_ground_is_sought_out), RUN(a_path_refracts_by_snells_law),
           RUN(random_areas_cost_what_a_fine_dijkstra_finds),
-          RUN(a_masked_area_is_a_wall_that_one_may_walk_out_of), RUN(discs_are_gone_round_if_they_can_be),
+          RUN(a_masked_area_is_a_wall_that_one_may_walk_out_of), RUN(one_who_leaves_a_masked_area_does_not_enter_it_again), RUN(discs_are_gone_round_if_they_can_be),
           RUN(a_joined_path_is_nearly_as_good_as_a_search))

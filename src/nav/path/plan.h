@@ -16,7 +16,7 @@ typedef struct wt_shortcuts {
 typedef struct wt_plan {
     wt_place from, to;  // `to` can be reached
     uint32_t areas;     // of ground, with the start's own
-    uint32_t way_areas; // as they were asked for
+    uint32_t allowed; // the mask that was asked for
     uint32_t exact;
     uint32_t backward; // whether a sweep sets out from the goal
     float costs[WITS_MAX_AREAS];
@@ -43,7 +43,7 @@ static inline uint32_t wt_areas_costing(const wt_plan *plan, float cost)
 
 static inline bool wt_way_allowed(const wits_navmesh *mesh, const wt_plan *plan, const wt_nav_way *way)
 {
-    return (plan->way_areas >> way->area & plan->way_areas >> mesh->polys.items[way->to_poly].area & 1) != 0;
+    return (plan->allowed >> way->area & plan->allowed >> mesh->polys.items[way->to_poly].area & 1) != 0;
 }
 
 static inline float wt_way_width(const wt_nav_way *way)

@@ -110,7 +110,7 @@ static void plan_costs(const wits_navmesh *mesh, const wt_path_request *request,
 {
     *plan = (wt_plan){.from = request->from,
                       .areas = request->areas,
-                      .way_areas = request->areas,
+                      .allowed = request->areas,
                       .exact = request->exact,
                       .least_cost = FLT_MAX};
     memcpy(plan->costs, request->costs ? request->costs : mesh->area_costs, sizeof plan->costs);

@@ -39,7 +39,8 @@ typedef struct wt_path {
     uint32_t count;                // at least 2, unless it is pending
     float length, cost;            // as in wits_path
     bool blocked;                  // it found no way round the discs, and goes through some
-    /// Units spent, each about one polygon looked at, or some 20 ns. Across a town of 1 km: about 1,000.
+    /// Units spent, each about one polygon looked at, or 50 to 100 ns. Across a town of 1 km: about 400,
+    /// and fifty times that if it has cheap roads.
     uint64_t work;
 } wt_path;
 

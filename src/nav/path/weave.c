@@ -254,6 +254,7 @@ static void offer_poly(wt_weave *weave, outlook *view, uint32_t poly, uint32_t s
 {
     const wt_nav_edge *edges = weave->mesh->edges.items;
     const wt_nav_poly *record = &weave->mesh->polys.items[poly];
+    uint32_t areas = weave->plan->allowed | 1u << record->area; // a masked area may be left, but not entered
     view->poly = poly;
     view->rate = weave->plan->costs[record->area];
     wt_set_label(weave->tiles, record->tile, 0);
@@ -261,7 +262,7 @@ static void offer_poly(wt_weave *weave, outlook *view, uint32_t poly, uint32_t s
     for (uint32_t edge = record->first_edge; edge < record->first_edge + record->edge_count; edge++) {
         if (edges[edge].flags & (WT_VERTEX_REFLEX | WT_VERTEX_MIXED))
             offer_knot(weave, view, vertex_knot(weave, edge));
-        if (edge != skip && wt_edge_open(&edges[edge], weave->plan->areas))
+        if (edge != skip && wt_edge_open(&edges[edge], areas))
             offer_edge(weave, view, edge, &edges[edges[edge].last ? record->first_edge : edge + 1]);
     }
     for (uint32_t way = record->first_way; way < record->first_way + record->way_count; way++)
@@ -279,12 +280,14 @@ static void offer_fan(wt_weave *weave, outlook *view)
     wt_vec2 ahead = wt_sub2(hub->at, view->bend.at), right = hub->right;
     bool corner = hub->kind == WT_KNOT_CORNER && wt_dot2(ahead, ahead) > 0;
     bool shadowed = !corner || wt_cross2(ahead, hub->right) + wt_cross2(ahead, hub->left) < 0;
+    uint32_t areas = weave->plan->allowed | 1u << mesh->polys.items[hub->leg].area;
     uint32_t spoke = hub->source; // the rightmost
     do {
         wt_vec2 left = wt_sub2(weave_vertex(weave, &mesh->edges.items[wt_previous_edge(mesh, spoke)]), hub->at);
         bool holds_ahead = corner && wt_cross2(right, ahead) >= 0 && wt_cross2(left, ahead) < 0;
-        if (shadowed || holds_ahead)
-            offer_poly(weave, view, mesh->edges.items[spoke].poly, WT_NONE);
+        uint32_t poly = mesh->edges.items[spoke].poly;
+        if ((shadowed || holds_ahead) && (areas >> mesh->polys.items[poly].area & 1))
+            offer_poly(weave, view, poly, WT_NONE);
         shadowed ^= holds_ahead;
         right = left;
         spoke = wt_spoke_left(mesh, spoke, weave->plan->areas);
