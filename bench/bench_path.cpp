@@ -30,7 +30,7 @@ namespace
 constexpr int ROUNDS = 5;
 constexpr int MOST_POLYGONS = 4096;
 constexpr float ROAD_COST = 0.5f;
-constexpr float SEARCH_BOX[3] = {2, 4, 2};
+constexpr float SEARCH_BOX[3] = {2, 1, 2}; // low enough to miss the tops of walls
 
 wits_error failure;
 

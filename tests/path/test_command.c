@@ -5,15 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const rooms = "bake: [{name: man, radius: 0.5}, {name: ogre, radius: 1.5}]\n"
-                                 "areas: {mud: 4}\n"
-                                 "objects:\n"
-                                 "  - {floor: [0, 0, 30, 20]}\n"
-                                 "  - {wall: [10, 0, 10, 9]}\n"
-                                 "  - {wall: [10, 11, 10, 20]}\n"
-                                 "  - {floor: [33, 0, 40, 20]}\n"
-                                 "volumes: [{area: mud, at: [20, 0, 10], size: [2, 2, 30]}]\n"
-                                 "links: [{name: plank, from: [29, 0, 10], to: [34, 0, 10], two_way: false}]\n";
+static const char *const rooms =
+    "bake: [{name: man, radius: 0.5}, {name: ogre, radius: 1.5}]\n"
+    "areas: {mud: 4}\n"
+    "objects:\n"
+    "  - {floor: [0, 0, 30, 20]}\n"
+    "  - {wall: [10, 0, 10, 9]}\n"
+    "  - {wall: [10, 11, 10, 20]}\n"
+    "  - {floor: [33, 0, 40, 20]}\n"
+    "volumes: [{area: mud, at: [20, 0, 10], size: [2, 2, 30]}]\n"
+    "links: [{name: plank, from: [29, 0, 10], to: [34, 0, 10], two_way: false}]\n";
 
 static run_result expect_run(run_result result, int exit_code, const char *words)
 {
@@ -46,7 +47,8 @@ TEST(a_table_of_queries_gives_a_line_each_and_a_picture)
 {
     const char *scene = write_temp("rooms.yaml", rooms), *picture = temp_path("paths.svg");
     const char *queries = write_temp("queries.csv", "x0,y0,z0,x1,y1,z1\r\n2,0,2,5,0,6\r\n2,0,2,2,0,9\r\n");
-    run_result run = expect_run(run_wits("path", scene, "--queries", queries, "--json", "--picture", picture), 0, "}\n{");
+    run_result run =
+        expect_run(run_wits("path", scene, "--queries", queries, "--json", "--picture", picture), 0, "}\n{");
     assert_near(json_number_in(run.out, "length"), 7, 0.001);
     char *svg = read_whole(picture, NULL);
     assert_non_null(strstr(svg, "<svg"));
@@ -70,9 +72,12 @@ TEST(bad_input_is_named)
     expect_run(run_path(write_temp("bad.nav", "no navmesh"), "1,0,1", "2,0,2", "--json"), 1, "bad.nav");
     expect_run(run_path("level.obj", "1,0,1", "2,0,2", "--json"), 1, "wits bake");
     expect_run(run_wits("path", scene, "--queries", write_temp("a.csv", "1,0,1,2,0\n")), 1, "six numbers");
-    expect_run(run_wits("path", scene, "--queries", write_temp("b.csv", "1,0,1,2,0,2\n1,0,x,2,0,2\n")), 1, "b.csv:2:5");
-    expect_run(run_wits("path", scene, "--queries", write_temp("c.csv", "1,0,1,2,0,1e30\n")), 1, "c.csv:1:11");
+    expect_run(run_wits("path", scene, "--queries", write_temp("b.csv", "1,0,1,2,0,2\n1,0,x,2,0,2\n")), 1,
+               "b.csv:2:5");
+    expect_run(run_wits("path", scene, "--queries", write_temp("c.csv", "1,0,1,2,0,1e30\n")), 1,
+               "c.csv:1:11");
 }
 
-TEST_MAIN(RUN(a_scene_brings_its_areas_links_and_types), RUN(a_table_of_queries_gives_a_line_each_and_a_picture),
-          RUN(the_marsh_is_crossed_by_its_road), RUN(bad_input_is_named))
+TEST_MAIN(RUN(a_scene_brings_its_areas_links_and_types),
+          RUN(a_table_of_queries_gives_a_line_each_and_a_picture), RUN(the_marsh_is_crossed_by_its_road),
+          RUN(bad_input_is_named))

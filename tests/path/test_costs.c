@@ -169,5 +169,6 @@ TEST(a_joined_path_is_nearly_as_good_as_a_search)
 
 TEST_MAIN(RUN(cheap_ground_is_sought_out), RUN(a_path_refracts_by_snells_law),
           RUN(random_areas_cost_what_a_fine_dijkstra_finds),
-          RUN(a_masked_area_is_a_wall_that_one_may_walk_out_of), RUN(one_who_leaves_a_masked_area_does_not_enter_it_again), RUN(discs_are_gone_round_if_they_can_be),
+          RUN(a_masked_area_is_a_wall_that_one_may_walk_out_of),
+          RUN(one_who_leaves_a_masked_area_does_not_enter_it_again), RUN(discs_are_gone_round_if_they_can_be),
           RUN(a_joined_path_is_nearly_as_good_as_a_search))

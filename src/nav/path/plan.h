@@ -14,9 +14,9 @@ typedef struct wt_shortcuts {
 
 /// All that a search reads besides the polygons that it covers. It has no padding, and is compared as bytes.
 typedef struct wt_plan {
-    wt_place from, to;  // `to` can be reached
-    uint32_t areas;     // of ground, with the start's own
-    uint32_t allowed; // the mask that was asked for
+    wt_place from, to; // `to` can be reached
+    uint32_t areas;    // of ground, with the start's own
+    uint32_t allowed;  // the mask that was asked for
     uint32_t exact;
     uint32_t backward; // whether a sweep sets out from the goal
     float costs[WITS_MAX_AREAS];

@@ -423,9 +423,8 @@ static uint32_t corner_to_join(wt_search_state *state, const wt_path_corner *lea
         float walk = wt_flat_distance(plan->from.at, lead[i].at) * rate;
         state->work += 4;
         if (wt_line_clear(mesh, plan->from, lead[i].at, areas)) {
-            bound = wt_max(bound, i + 1 == count && rate == plan->least_cost && mesh->way_count == 0
-                                      ? walk
-                                      : rest - walk);
+            bool unbeatable = i + 1 == count && rate == plan->least_cost && mesh->way_count == 0;
+            bound = wt_max(bound, unbeatable ? walk : rest - walk);
             best = walk + rest <= best_cost ? i : best;
             best_cost = wt_min(best_cost, walk + rest);
         }

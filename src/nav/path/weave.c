@@ -1,8 +1,6 @@
 #include "nav/path/weave.h"
 
 enum {
-    START_KNOT = 0,
-    GOAL_KNOT = 1,
     MOST_KNOTS_IN_ROW = 96,
     KNOTS_ROUND_DISC = 8,
 };
@@ -29,19 +27,6 @@ static wt_vec2 weave_local(const wt_weave *weave, wits_vec3 at)
 {
     double unit = weave->mesh->unit;
     return wt_v2((float)(at.x - weave->origin.x * unit), (float)(at.z - weave->origin.z * unit));
-}
-
-static wits_vec3 weave_world(const wt_weave *weave, wt_vec2 at, float y)
-{
-    double unit = weave->mesh->unit;
-    return wt_v3((float)(at.x + weave->origin.x * unit), y, (float)(at.z + weave->origin.z * unit));
-}
-
-static float knot_share(const wt_knot *knot)
-{
-    if (knot->kind == WT_KNOT_LANDING)
-        return knot->row > 1 ? (float)knot->place / (float)(knot->row - 1) : 0;
-    return ((float)knot->place + 0.5f) / (float)knot->row;
 }
 
 /// Adds a row of knots that are yet to be given their positions. WT_NONE when memory ran out.
@@ -75,15 +60,28 @@ static uint32_t knots_along(float length, float spacing)
     return 1 + (uint32_t)wt_min(length / spacing, MOST_KNOTS_IN_ROW - 1);
 }
 
-static bool edge_nears_disc(const wt_weave *weave, wt_vec2 from, wt_vec2 to)
+static float distance_to_edge(wt_vec2 point, wt_vec2 from, wt_vec2 to)
 {
+    return wt_distance2(point, wt_mix2(from, to, wt_nearest_on_segment2(point, from, to)));
+}
+
+/// Knots stand closer where missing the best spot costs more: on dear ground, and where a leg must be short,
+/// as beside an end or a disc.
+static float edge_spacing(const wt_weave *weave, wt_vec2 from, wt_vec2 to, float rate, float rate_beyond)
+{
+    float spacing = rate == rate_beyond ? weave->spacing * PASSAGE_SPACING : weave->spacing;
+    float dearness = wt_max(rate, rate_beyond) / weave->plan->least_cost;
+    float to_end = wt_min(distance_to_edge(weave->knots.items[WT_START_KNOT].at, from, to),
+                          distance_to_edge(weave->knots.items[WT_GOAL_KNOT].at, from, to));
+    if (dearness > 2)
+        spacing *=
+            to_end < 2 * weave->spacing ? wt_max(2 / dearness, 0.2f) : wt_max(sqrtf(2 / dearness), 0.5f);
     for (uint32_t i = 0; i < weave->discs->count; i++) {
-        wt_vec2 center = weave_local(weave, weave->discs->items[i].center.at);
-        wt_vec2 nearest = wt_mix2(from, to, wt_nearest_on_segment2(center, from, to));
-        if (wt_distance2(nearest, center) < 2 * weave->discs->items[i].radius)
-            return true;
+        const wt_path_disc *disc = &weave->discs->items[i];
+        if (distance_to_edge(weave_local(weave, disc->center.at), from, to) < 2 * disc->radius)
+            return wt_min(spacing, DISC_SPACING);
     }
-    return false;
+    return spacing;
 }
 
 static uint32_t edge_knots(wt_weave *weave, uint32_t index, const wt_nav_edge *next, float rate)
@@ -93,16 +91,13 @@ static uint32_t edge_knots(wt_weave *weave, uint32_t index, const wt_nav_edge *n
     if (first != WT_NONE)
         return first;
     wt_vec2 from = weave_vertex(weave, edge), to = weave_vertex(weave, next);
-    bool border = weave->plan->costs[edge->across_area] != rate;
-    float spacing = border ? weave->spacing : weave->spacing * PASSAGE_SPACING;
-    if (edge_nears_disc(weave, from, to))
-        spacing = wt_min(spacing, DISC_SPACING);
-    uint32_t count = knots_along(wt_distance2(from, to), spacing);
-    first = add_knots(weave, border ? WT_KNOT_BORDER : WT_KNOT_PASSAGE, index, count);
+    float rate_beyond = weave->plan->costs[edge->across_area];
+    uint32_t count = knots_along(wt_distance2(from, to), edge_spacing(weave, from, to, rate, rate_beyond));
+    first = add_knots(weave, rate == rate_beyond ? WT_KNOT_PASSAGE : WT_KNOT_BORDER, index, count);
     for (uint32_t i = 0; first != WT_NONE && i < count; i++) {
         wt_knot *knot = &weave->knots.items[first + i];
-        knot->at = wt_mix2(from, to, knot_share(knot));
-        knot->y = wt_mix(edge->y, next->y, knot_share(knot));
+        knot->at = wt_mix2(from, to, wt_knot_share(knot));
+        knot->y = wt_mix(edge->y, next->y, wt_knot_share(knot));
     }
     wt_set_label(&weave->edges, label, first);
     return first;
@@ -131,8 +126,10 @@ static uint32_t vertex_knot(wt_weave *weave, uint32_t index)
     if (plain) {
         for (uint32_t spoke = index; spoke != WT_NONE; spoke = wt_spoke_left(mesh, spoke, WITS_ALL_AREAS))
             index = spoke;
-        record->right = wt_sub2(weave_vertex(weave, &mesh->edges.items[wt_next_edge(mesh, label)]), record->at);
-        record->left = wt_sub2(weave_vertex(weave, &mesh->edges.items[wt_previous_edge(mesh, index)]), record->at);
+        record->right =
+            wt_sub2(weave_vertex(weave, &mesh->edges.items[wt_next_edge(mesh, label)]), record->at);
+        record->left =
+            wt_sub2(weave_vertex(weave, &mesh->edges.items[wt_previous_edge(mesh, index)]), record->at);
     }
     return knot;
 }
@@ -148,7 +145,7 @@ static uint32_t way_knots(wt_weave *weave, uint32_t index)
     first = add_knots(weave, WT_KNOT_LANDING, index, count);
     for (uint32_t i = 0; first != WT_NONE && i < count; i++) {
         wt_knot *knot = &weave->knots.items[first + i];
-        wits_vec3 landing = wt_way_exit(way, knot_share(knot));
+        wits_vec3 landing = wt_way_exit(way, wt_knot_share(knot));
         knot->at = weave_local(weave, landing);
         knot->y = landing.y;
     }
@@ -158,16 +155,16 @@ static uint32_t way_knots(wt_weave *weave, uint32_t index)
 
 static float weave_estimate(const wt_weave *weave, wt_vec2 at)
 {
-    float rest = wt_distance2(at, weave->knots.items[GOAL_KNOT].at) * weave->haste;
+    float rest = wt_distance2(at, weave->knots.items[WT_GOAL_KNOT].at) * weave->haste;
     if (weave->plan->shortcuts.rest < FLT_MAX)
-        return wt_min(rest, wt_shortcut_bound(weave->plan, wt_flat(weave_world(weave, at, 0))));
+        return wt_min(rest, wt_shortcut_bound(weave->plan, wt_flat(wt_weave_world(weave, at, 0))));
     return rest;
 }
 
 static float leg_disc_toll(const wt_weave *weave, const wt_knot *from, wt_vec2 to, float y)
 {
-    uint32_t cut = wt_discs_cut(weave->mesh, weave->discs, weave_world(weave, from->at, from->y),
-                                weave_world(weave, to, y));
+    uint32_t cut = wt_discs_cut(weave->mesh, weave->discs, wt_weave_world(weave, from->at, from->y),
+                                wt_weave_world(weave, to, y));
     return (float)cut * weave->disc_toll;
 }
 
@@ -242,7 +239,7 @@ static void offer_way(wt_weave *weave, const outlook *view, uint32_t index)
     uint32_t count = first == WT_NONE ? 0 : weave->knots.items[first].row;
     weave->work += count;
     for (uint32_t i = first; i < first + count; i++) {
-        float share = knot_share(&weave->knots.items[i]);
+        float share = wt_knot_share(&weave->knots.items[i]);
         wits_vec3 entry = wt_way_entry(way, share);
         offer_leg(weave, view, i, weave_local(weave, entry), entry.y,
                   wt_way_toll(way, share, weave->plan->costs));
@@ -267,7 +264,7 @@ static void offer_poly(wt_weave *weave, outlook *view, uint32_t poly, uint32_t s
     }
     for (uint32_t way = record->first_way; way < record->first_way + record->way_count; way++)
         offer_way(weave, view, way);
-    for (uint32_t knot = GOAL_KNOT; knot < weave->loose_count; knot++)
+    for (uint32_t knot = WT_GOAL_KNOT; knot < weave->loose_count; knot++)
         if (weave->knots.items[knot].source == poly)
             offer_knot(weave, view, knot);
 }
@@ -283,7 +280,8 @@ static void offer_fan(wt_weave *weave, outlook *view)
     uint32_t areas = weave->plan->allowed | 1u << mesh->polys.items[hub->leg].area;
     uint32_t spoke = hub->source; // the rightmost
     do {
-        wt_vec2 left = wt_sub2(weave_vertex(weave, &mesh->edges.items[wt_previous_edge(mesh, spoke)]), hub->at);
+        wt_vec2 left =
+            wt_sub2(weave_vertex(weave, &mesh->edges.items[wt_previous_edge(mesh, spoke)]), hub->at);
         bool holds_ahead = corner && wt_cross2(right, ahead) >= 0 && wt_cross2(left, ahead) < 0;
         uint32_t poly = mesh->edges.items[spoke].poly;
         if ((shadowed || holds_ahead) && (areas >> mesh->polys.items[poly].area & 1))
@@ -324,8 +322,8 @@ wt_progress wt_weave_run(wt_weave *weave, uint64_t until)
         return WT_OUT_OF_ROOM;
     while (!weave->out_of_room && weave->work < until) {
         uint32_t knot = wt_frontier_take(&weave->frontier);
-        if (knot == WT_NONE || knot == GOAL_KNOT)
-            return knot == GOAL_KNOT ? WT_FOUND : WT_EXHAUSTED;
+        if (knot == WT_NONE || knot == WT_GOAL_KNOT)
+            return knot == WT_GOAL_KNOT ? WT_FOUND : WT_EXHAUSTED;
         if (weave->knots.items[knot].spent >= 0)
             settle_knot(weave, knot);
     }
@@ -381,38 +379,8 @@ void wt_weave_begin(wt_weave *weave, const wits_navmesh *mesh, const wt_plan *pl
     weave->loose_count = weave->knots.count;
     if (weave->out_of_room)
         return;
-    weave->knots.items[START_KNOT].spent = 0;
-    weave->out_of_room = !wt_frontier_add(weave->env, &weave->frontier, 0, START_KNOT);
-}
-
-bool wt_weave_route(const wt_weave *weave, wt_route *route)
-{
-    const wits_navmesh *mesh = weave->mesh;
-    route->count = 0;
-    uint32_t poly = weave->plan->to.poly;
-    for (uint32_t index = GOAL_KNOT;; index = weave->knots.items[index].parent) {
-        const wt_knot *knot = &weave->knots.items[index];
-        if (!wt_array_reserve(weave->env, route, (uint64_t)route->count + 2))
-            return false;
-        wt_bend bend = wt_bend_at((wt_place){weave_world(weave, knot->at, knot->y), poly});
-        if (index <= GOAL_KNOT) {
-            bend.corner.at = index == GOAL_KNOT ? weave->plan->to.at : weave->plan->from.at;
-        } else if (knot->kind == WT_KNOT_VERTEX || knot->kind == WT_KNOT_CORNER) {
-            bend.corner.at = wt_edge_point(mesh, knot->source);
-        } else if (knot->kind == WT_KNOT_PASSAGE || knot->kind == WT_KNOT_BORDER) {
-            bend.corner.at.y = wt_nav_height(mesh, poly, wt_flat(bend.corner.at));
-            bend.rail = knot->source;
-        }
-        if (knot->kind == WT_KNOT_LANDING)
-            wt_route_add_way_backwards(route, mesh, knot->source, knot_share(knot));
-        else
-            route->items[route->count++] = bend;
-        if (index == START_KNOT)
-            break;
-        poly = knot->leg;
-    }
-    wt_route_reverse(route);
-    return true;
+    weave->knots.items[WT_START_KNOT].spent = 0;
+    weave->out_of_room = !wt_frontier_add(weave->env, &weave->frontier, 0, WT_START_KNOT);
 }
 
 void wt_weave_free(wt_weave *weave)

@@ -16,6 +16,11 @@ typedef enum wt_knot_kind {
     WT_KNOT_LANDING, // at the end of a way
 } wt_knot_kind;
 
+enum {
+    WT_START_KNOT = 0,
+    WT_GOAL_KNOT = 1,
+};
+
 typedef struct wt_knot {
     wt_vec2 at;
     float spent; // FLT_MAX until it is reached, and negative once it is settled
@@ -50,6 +55,19 @@ typedef struct wt_weave {
     WT_ARRAY(wt_knot) knots;
     wt_labels vertices, edges, ways; // the first knot of each
 } wt_weave;
+
+static inline wits_vec3 wt_weave_world(const wt_weave *weave, wt_vec2 at, float y)
+{
+    double unit = weave->mesh->unit;
+    return wt_v3((float)(at.x + weave->origin.x * unit), y, (float)(at.z + weave->origin.z * unit));
+}
+
+static inline float wt_knot_share(const wt_knot *knot)
+{
+    if (knot->kind == WT_KNOT_LANDING)
+        return knot->row > 1 ? (float)knot->place / (float)(knot->row - 1) : 0;
+    return ((float)knot->place + 0.5f) / (float)knot->row;
+}
 
 /// All that it is given must outlive the search. The rest is as for a sweep.
 void wt_weave_begin(wt_weave *weave, const wits_navmesh *mesh, const wt_plan *plan,
