@@ -12,6 +12,8 @@ typedef struct leap_probe {
     wits_vec3 from;
     wt_vec2 out; // of unit length
     float step;  // the agent's, with room for error in the heights
+    float least_up; // of the normal of a floor that can be walked
+    float floor_y; // of the last such floor that it felt
 } leap_probe;
 
 typedef struct leap_job {
@@ -42,7 +44,7 @@ float wt_leap_snap(const wits_navmesh *mesh)
 
 static wits_vec3 probe_point(const leap_probe *probe, float distance, float rise)
 {
-    return wt_lift(wt_along2(wt_flat(probe->from), probe->out, distance), probe->from.y + rise);
+    return wt_lift(wt_along2(wt_flat(probe->from), probe->out, distance), probe->floor_y + rise);
 }
 
 static bool probe_cast(const leap_probe *probe, wits_vec3 from, wits_vec3 to, wits_hit *hit)
@@ -50,21 +52,25 @@ static bool probe_cast(const leap_probe *probe, wits_vec3 from, wits_vec3 to, wi
     return wt_level_cast_objects(probe->level, (wits_ray){from, to, WITS_HIT_ALL}, hit);
 }
 
-// The first surface from a step above the take-off down to `depth` below it.
+// The first surface from a step above the last floor down to `depth` below it.
 static bool probe_floor(const leap_probe *probe, float distance, float depth, wits_hit *hit)
 {
     return probe_cast(probe, probe_point(probe, distance, probe->step), probe_point(probe, distance, -depth),
                       hit);
 }
 
-// Where floor first starts, or first ends, between two distances. Negative if it does not.
-static float probe_for_edge(const leap_probe *probe, float near, float far, bool floor_wanted)
+// Where floor first starts, or first ends, between two distances. Negative if it does not. It follows floor
+// that can be walked up and down, so that a ramp is not taken for a brink.
+static float probe_for_edge(leap_probe *probe, float near, float far, bool floor_wanted)
 {
     wits_hit hit;
     for (uint32_t i = 1; near + (i - 1) * leap_stride < far; i++) {
         float low = near + (i - 1) * leap_stride, high = wt_min(near + i * leap_stride, far);
-        if (probe_floor(probe, high, probe->step, &hit) != floor_wanted)
+        if (probe_floor(probe, high, probe->step, &hit) != floor_wanted) {
+            if (hit.hit && hit.normal.y >= probe->least_up)
+                probe->floor_y = hit.at.y;
             continue;
+        }
         for (uint32_t halving = 0; halving < 5; halving++) {
             float middle = (low + high) / 2;
             *(probe_floor(probe, middle, probe->step, &hit) == floor_wanted ? &high : &low) = middle;
@@ -84,7 +90,7 @@ static bool probe_air_is_clear(const leap_probe *probe, float distance)
         int32_t side = i / 3 == 2 ? -1 : i / 3;
         float rise = wt_mix(knee, head, (float)(i % 3) / 2);
         wits_vec3 aside = wt_lift(wt_scale2(wt_left2(probe->out), 0.8f * def->radius * side), 0);
-        if (probe_cast(probe, wt_add3(probe_point(probe, 0, rise), aside),
+        if (probe_cast(probe, wt_add3(wt_raise(probe->from, rise), aside),
                        wt_add3(probe_point(probe, distance, rise), aside), &hit))
             return false;
     }
@@ -96,13 +102,13 @@ static bool probe_landing(const leap_probe *probe, float distance, wits_link_kin
     bool drop = kind == WITS_LINK_DROP;
     wits_hit hit;
     if (!probe_floor(probe, distance, drop ? probe->mesh->def.drop_height + 0.05f : probe->step, &hit) ||
-        (drop && hit.at.y > probe->from.y - probe->step) || !probe_air_is_clear(probe, distance))
+        (drop && hit.at.y > probe->floor_y - probe->step) || !probe_air_is_clear(probe, distance))
         return false;
     *leap = (wt_leap){probe->from, hit.at, (uint32_t)kind};
     return true;
 }
 
-static uint32_t probe_leaps(const leap_probe *probe, wt_leap leaps[2])
+static uint32_t probe_leaps(leap_probe *probe, wt_leap leaps[2])
 {
     const wits_navmesh *mesh = probe->mesh;
     float brink = probe_for_edge(probe, 0, leap_brink(mesh), false),
@@ -131,12 +137,13 @@ static bool find_leaps_from_wall(const leap_job *job, wt_nav_baked *baked, uint3
     leap_probe probe = {.mesh = mesh,
                         .level = job->level,
                         .out = wt_left2(wt_unit2(wt_sub2(start, end))),
-                        .step = mesh->def.step + 0.05f};
+                        .step = mesh->def.step + 0.05f, .least_up = (float)wt_cos(mesh->def.slope * WT_RADIANS)};
     for (int32_t i = 0; i < count; i++) {
         wt_vec2 at = wt_mix2(start, end, (i + 0.5f) / count);
         probe.from = wt_v3((float)wt_tile_to_world(lattice, baked->tile.key.x, at.x),
                            wt_tile_height(&baked->tile, lattice, surface, at.x, at.z),
                            (float)wt_tile_to_world(lattice, baked->tile.key.z, at.z));
+        probe.floor_y = probe.from.y;
         wt_leap leaps[2];
         for (uint32_t found = probe_leaps(&probe, leaps); found > 0; found--)
             if (!wt_array_push(mesh->env, &baked->leaps, leaps[found - 1]))

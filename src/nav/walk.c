@@ -132,7 +132,7 @@ static bool leave_by_vertex(const walk_line *line, walk_end *end)
     if (along >= whole - line->tolerance / 2 || turn_round_vertex(line, vertex, end))
         return along < whole - line->tolerance / 2;
     end->share = along / whole;
-    end->corner = vertex;
+    end->corner = along > -2 * line->tolerance ? vertex : WT_NONE; // a walk never goes backwards
     return false;
 }
 
