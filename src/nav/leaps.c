@@ -10,10 +10,10 @@ typedef struct leap_probe {
     const wits_navmesh *mesh;
     const wits_level *level;
     wits_vec3 from;
-    wt_vec2 out; // of unit length
-    float step;  // the agent's, with room for error in the heights
+    wt_vec2 out;    // of unit length
+    float step;     // the agent's, with room for error in the heights
     float least_up; // of the normal of a floor that can be walked
-    float floor_y; // of the last such floor that it felt
+    float floor_y;  // of the last such floor that it felt
 } leap_probe;
 
 typedef struct leap_job {
@@ -137,7 +137,8 @@ static bool find_leaps_from_wall(const leap_job *job, wt_nav_baked *baked, uint3
     leap_probe probe = {.mesh = mesh,
                         .level = job->level,
                         .out = wt_left2(wt_unit2(wt_sub2(start, end))),
-                        .step = mesh->def.step + 0.05f, .least_up = (float)wt_cos(mesh->def.slope * WT_RADIANS)};
+                        .step = mesh->def.step + 0.05f,
+                        .least_up = (float)wt_cos(mesh->def.slope * WT_RADIANS)};
     for (int32_t i = 0; i < count; i++) {
         wt_vec2 at = wt_mix2(start, end, (i + 0.5f) / count);
         probe.from = wt_v3((float)wt_tile_to_world(lattice, baked->tile.key.x, at.x),
