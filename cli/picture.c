@@ -92,6 +92,11 @@ int cli_check_picture(const cli_call *call)
 int cli_write_picture(const cli_call *call, const wits_drawing *drawing, const char *title,
                       const char *subtitle)
 {
+    return cli_write_picture_with(call, drawing, title, subtitle, NULL, NULL);
+}
+
+int cli_write_picture_with(const cli_call *call, const wits_drawing *drawing, const char *title, const char *subtitle, void (*add)(wits_picture *picture, void *context), void *context)
+{
     const char *path = cli_text(call, "--picture");
     if (!path)
         return CLI_SUCCESS;
@@ -114,6 +119,8 @@ int cli_write_picture(const cli_call *call, const wits_drawing *drawing, const c
     if (numbers_of(call, "--view", n) == 4)
         wits_picture_set_view(picture, (wits_bounds){{fminf(n[0], n[2]), 0, fminf(n[1], n[3])},
                                                      {fmaxf(n[0], n[2]), 0, fmaxf(n[1], n[3])}});
+    if (add)
+        add(picture, context);
     wits_status status = wits_picture_write(picture, path, &error);
     wits_picture_destroy(picture);
     return status == WITS_OK ? CLI_SUCCESS : cli_fail(path, &error);

@@ -3,7 +3,7 @@
 
 #include "cli.h"
 
-#include <wits/draw.h>
+#include <wits/host/picture.h>
 
 // clang-format off
 #define CLI_PICTURE_OPTIONS \
@@ -20,3 +20,5 @@ uint32_t cli_layers(const cli_call *call, uint32_t otherwise);
 /// Writes the picture if one was asked for. Returns an exit code.
 int cli_write_picture(const cli_call *call, const wits_drawing *drawing, const char *title,
                       const char *subtitle);
+/// The same, with what `add` puts under the drawing.
+int cli_write_picture_with(const cli_call *call, const wits_drawing *drawing, const char *title, const char *subtitle, void (*add)(wits_picture *picture, void *context), void *context);

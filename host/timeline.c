@@ -43,6 +43,7 @@ static const char *const sentences[] = {
     [WITS_EVENT_ACTION_STARTED] = "starts %n",
     [WITS_EVENT_ACTION_HALTED] = "breaks off %n",
     [WITS_EVENT_SIGNAL] = "signals %n",
+    [WITS_EVENT_LEARNED] = "learns that %n earned %a",
 };
 
 static const char *member_text(const wits_world *world, const wits_event *event, char letter, char *room)

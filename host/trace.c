@@ -128,7 +128,7 @@ static void put_particulars(wits_trace *trace, const wits_world *world, const wi
             put_actor(trace, "target", world, event->target);
         if (*name)
             put_text(trace, "name", name);
-        if (event->amount != 0)
+        if (event->amount != 0 || event->type == WITS_EVENT_LEARNED)
             put_number(trace, "amount", event->amount);
     }
     put_point(trace, "at", event->at);

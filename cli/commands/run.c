@@ -1,5 +1,6 @@
 #include "cli.h"
 #include "picture.h"
+#include "run/curve.h"
 #include "run/watch.h"
 
 #include <wits/host/file.h>
@@ -21,6 +22,7 @@ typedef struct run_job {
     wits_trace *trace;
     run_timeline timeline;
     run_trails trails;
+    run_curve curve;
     run_times times;
 } run_job;
 
@@ -76,6 +78,8 @@ static int step_world(run_job *job)
             run_timeline_tell(&job->timeline, job->world);
         if (job->trails.drawing)
             run_trails_extend(&job->trails, job->world);
+        if (job->trails.drawing && !run_curve_extend(&job->curve, job->world, job->selected))
+            return cli_fail(NULL, &(wits_error){.message = "out of memory"});
         if (has_bar)
             call->services.progress(call->services.progress_context, (float)(step + 1) / (float)steps);
     }
@@ -100,7 +104,7 @@ static int write_results(run_job *job)
     char subtitle[80];
     snprintf(subtitle, sizeof subtitle, "After %.4g s, with the way that each actor came",
              wits_world_time(job->world));
-    return cli_write_picture(call, job->trails.drawing, *title ? title : job->path, subtitle);
+    return cli_write_picture_with(call, job->trails.drawing, *title ? title : job->path, subtitle, run_curve_draw, &job->curve);
 }
 
 static int print_summary(const run_job *job)
@@ -149,6 +153,7 @@ static int run(const cli_call *call)
     code = code ? code : write_results(&job);
     code = code ? code : print_summary(&job);
     free(job.trails.trails);
+    free(job.curve.tries);
     wits_drawing_destroy(job.trails.drawing);
     wits_trace_abandon(job.trace);
     wits_world_destroy(job.world);

@@ -16,6 +16,6 @@ actors:
   - {name: first, profile: sentry, at: [8, 0, 17.5], facing: [1, 0, 0]}
   - {name: second, profile: sentry, at: [5, 0, 9], facing: [-1, 0, 0]}
   - {name: third, profile: sentry, at: [5, 0, 26], facing: [-1, 0, 0]}
-  - {name: thief, team: blue, at: [21.5, 0, 17.5], speed: 8, acceleration: 30}
+  - {name: thief, team: blue, at: [21.5, 0, 17.5], speed: 12, acceleration: 40}
 script:
-  - {time: 0.3, actor: thief, go: [16, 0, 28]}
+  - {time: 0.3, actor: thief, go: [34, 0, 28]}

@@ -6,6 +6,8 @@
 #define BARE_TURN_SPEED 120.0f
 // It does not walk back to a post from which it has been nudged by less, in metres.
 #define POST_SLACK 1.0f
+// One who brakes for where a runner is never catches up. So it stops nearer, by the run of this many seconds.
+#define FOLLOW_LEAD 0.35f
 // Seconds for which it leaves items alone when one is out of reach.
 #define ITEM_SHUN 20
 
@@ -106,12 +108,28 @@ static wits_outcome act_go(wt_tick *tick, const wt_act *act)
     return wt_walk_to(tick, act->id, to, act->arguments[1].number, act->arguments[2].number);
 }
 
+// How fast a place draws away, if it is the target.
+static float speed_of_escape(const wt_tick *tick, uint32_t place)
+{
+    const wt_character *me = wt_me(tick);
+    const wt_term *term = &tick->program->terms.items[place];
+    if (term->op != WT_TERM_PLACE || term->a != WT_PLACE_TARGET || !(me->flags & WT_CHARACTER_IN_VIEW))
+        return 0;
+    return wt_max(wt_dot2(wt_flat(me->target_velocity), wt_towards(tick, me->target_at)), 0);
+}
+
 static wits_outcome act_follow(wt_tick *tick, const wt_act *act)
 {
     wits_vec3 to;
     if (!wt_locate(tick, act->arguments[0].index, &to))
         return WITS_FAILURE;
-    wt_walk_to(tick, act->id, to, act->arguments[1].number, act->arguments[2].number);
+    // It aims nearer than it needs to be, and so does not shuffle after every small move.
+    float within = act->arguments[2].number, distance = wt_distance3(wt_here(tick), to);
+    float stop = wt_max(0.8f * within - FOLLOW_LEAD * speed_of_escape(tick, act->arguments[0].index), 0.05f);
+    if (distance <= stop + 0.2f * within && !wt_view_blocked(tick, wt_here(tick), to))
+        wt_release_feet(tick, act->id);
+    else
+        wt_walk_to(tick, act->id, to, act->arguments[1].number, stop);
     return WITS_RUNNING;
 }
 

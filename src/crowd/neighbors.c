@@ -38,6 +38,7 @@ static void note_presences(void *job, uint32_t begin, uint32_t end, uint32_t wor
                                   .bearing = (uint8_t)wt_bearing_of(crowd, slot),
                                   .priority = agent->priority,
                                   .relays = agent->relays,
+                                  .arriving = agent->activity == WITS_AGENT_WALKING && agent->remaining < 4,
                                   .goal = wt_v2(SURVEY_NOWHERE, SURVEY_NOWHERE),
                                   .flock = agent->flock};
         if (agent->activity == WITS_AGENT_ARRIVED || agent->activity == WITS_AGENT_UNREACHABLE)
