@@ -95,7 +95,9 @@ int cli_write_picture(const cli_call *call, const wits_drawing *drawing, const c
     return cli_write_picture_with(call, drawing, title, subtitle, NULL, NULL);
 }
 
-int cli_write_picture_with(const cli_call *call, const wits_drawing *drawing, const char *title, const char *subtitle, void (*add)(wits_picture *picture, void *context), void *context)
+int cli_write_picture_with(const cli_call *call, const wits_drawing *drawing, const char *title,
+                           const char *subtitle, void (*add)(wits_picture *picture, void *context),
+                           void *context)
 {
     const char *path = cli_text(call, "--picture");
     if (!path)

@@ -21,4 +21,6 @@ uint32_t cli_layers(const cli_call *call, uint32_t otherwise);
 int cli_write_picture(const cli_call *call, const wits_drawing *drawing, const char *title,
                       const char *subtitle);
 /// The same, with what `add` puts under the drawing.
-int cli_write_picture_with(const cli_call *call, const wits_drawing *drawing, const char *title, const char *subtitle, void (*add)(wits_picture *picture, void *context), void *context);
+int cli_write_picture_with(const cli_call *call, const wits_drawing *drawing, const char *title,
+                           const char *subtitle, void (*add)(wits_picture *picture, void *context),
+                           void *context);

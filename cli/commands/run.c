@@ -104,7 +104,8 @@ static int write_results(run_job *job)
     char subtitle[80];
     snprintf(subtitle, sizeof subtitle, "After %.4g s, with the way that each actor came",
              wits_world_time(job->world));
-    return cli_write_picture_with(call, job->trails.drawing, *title ? title : job->path, subtitle, run_curve_draw, &job->curve);
+    return cli_write_picture_with(call, job->trails.drawing, *title ? title : job->path, subtitle,
+                                  run_curve_draw, &job->curve);
 }
 
 static int print_summary(const run_job *job)

@@ -38,8 +38,8 @@ static void draw_tactics(const run_curve *curve, wits_picture *picture, const fl
         for (uint32_t i = 0; i < curve->count; i++)
             y[i] = curve->tries[i].tactic == drawn[count] ? curve->tries[i].reward : NAN;
         wits_picture_add_series(picture, wits_world_word(curve->world, drawn[count]),
-                                curve->count > 200 ? WITS_SERIES_DOTS : WITS_SERIES_MARKS, wits_color_of(count), x, y,
-                                curve->count);
+                                curve->count > 200 ? WITS_SERIES_DOTS : WITS_SERIES_MARKS,
+                                wits_color_of(count), x, y, curve->count);
         count++;
     }
 }

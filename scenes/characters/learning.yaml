@@ -3,10 +3,10 @@
 title: A soldier learns to beat its rival
 seconds: 1200
 objects:
-  - {floor: [0, 0, 50, 40]}
+  - {floor: [8, 9, 44, 31]}
 behaviors:
   pupil:
-    settings: {speed: 5, acceleration: 12, sight: {range: 25, fov: 360}, aim: {error: 1.3}}
+    settings: {speed: 5, acceleration: 12, sight: {range: 25, fov: 360}, aim: {error: 1.2}}
     machine:
       states:
         ready:
@@ -24,8 +24,8 @@ behaviors:
   fire: {shoot: {damage: 10, every: 1}}
   club: {repeat: forever, do: {strike: {damage: 15, every: 1}}}
   rival:
-    settings: {sight: {range: 25, fov: 360}, aim: {error: 4}}
-    shoot: {damage: 15, every: 1, range: 12}
+    settings: {sight: {range: 25, fov: 360}, aim: {error: 2.5}}
+    shoot: {damage: 17, every: 1, range: 12}
 actors:
   - {name: soldier, behavior: pupil, team: red, at: [22, 0, 20]}
   - {name: rival, behavior: rival, team: blue, at: [30, 0, 20]}

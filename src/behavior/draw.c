@@ -66,7 +66,7 @@ static void draw_character_state(const wt_cast *cast, uint32_t slot, wits_drawin
     for (uint32_t i = 0; i < WT_COUNT(parts); i++)
         wt_copy_text(label + strlen(label), sizeof label - strlen(label), parts[i]);
     wits_draw_pen(drawing, WITS_LAYER_STATES, WITS_INK);
-    if (*label)
+    if (*parts[0])
         wits_draw_label(drawing, wt_raise(actors->positions[slot], actors->bodies[slot].height), label);
     if (!(character->flags & WT_CHARACTER_KNOWS) || wt_actor_dead(actors, slot))
         return;

@@ -84,13 +84,16 @@ static void bear_right(wt_walker *walker)
     walker->wanted = wt_turn2(walker->wanted, wt_v2(sqrtf(1 - sine * sine), -sine));
 }
 
-/// Nobody makes room for an enemy that they face, are after or are the goal of: fighters would circle each other.
+/// Nobody makes room for an enemy that they face, are after or are the goal of: fighters would circle each
+/// other.
 static bool confronts(const wt_walker *walker, const wt_neighbor *neighbor, const wt_presence *other)
 {
     const wt_agent *agent = walker->agent;
-    wt_vec2 there = wt_along2(wt_flat(agent->at), neighbor->toward, neighbor->gap + walker->radius + other->radius);
+    wt_vec2 there =
+        wt_along2(wt_flat(agent->at), neighbor->toward, neighbor->gap + walker->radius + other->radius);
     bool walks = agent->activity == WITS_AGENT_WALKING;
-    bool met = walks ? wt_distance2(wt_flat(agent->destination), there) < other->radius + 0.5f : other->arriving;
+    bool met =
+        walks ? wt_distance2(wt_flat(agent->destination), there) < other->radius + 0.5f : other->arriving;
     return (met || wt_dot2(agent->face, neighbor->toward) > 0.7f) &&
            wt_actors_hostile(walker->crowd->actors, walker->slot, neighbor->slot);
 }

@@ -154,7 +154,7 @@ typedef struct wt_presence {
     float rank;
     uint8_t bearing, priority, relays;
     uint8_t arriving; // it is within a few steps of its destination
-    wt_vec2 goal; // of one that has arrived; otherwise far away
+    wt_vec2 goal;     // of one that has arrived; otherwise far away
     uint32_t flock;
 } wt_presence;
 

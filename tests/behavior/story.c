@@ -62,7 +62,8 @@ const char *story_states(const story *s)
     for (const happening *h = s->happenings; h < s->happenings + s->count; h++) {
         size_t used = strlen(text);
         if (h->event.type == WITS_EVENT_STATE && h->event.actor == s->hero)
-            snprintf(text + used, sizeof text - used, "%s%s", used ? " " : "", wits_world_word(s->world, h->event.name));
+            snprintf(text + used, sizeof text - used, "%s%s", used ? " " : "",
+                     wits_world_word(s->world, h->event.name));
     }
     return text;
 }
@@ -84,7 +85,8 @@ happening story_get(const story *s, const char *actor, wits_event_type type, int
         if (h->event.type == type && h->event.actor == wanted && left-- == 0)
             return *h;
     }
-    fail_msg("%s has no event %s number %d; the hero's states: %s", actor, wits_event_name(type), index, story_states(s));
+    fail_msg("%s has no event %s number %d; the hero's states: %s", actor, wits_event_name(type), index,
+             story_states(s));
     return (happening){0};
 }
 

@@ -62,7 +62,8 @@ TEST(a_soldier_walks_a_ring_of_five_points)
         wits_vec3 wanted = wt_v3(20 + 10 * cosf(i * 1.256637f), 0, 20 + 10 * sinf(i * 1.256637f));
         assert_at_most(wt_flat_distance(story_get(s, "hero", WITS_EVENT_ARRIVED, i).at, wanted), 1.02);
     }
-    assert_near(story_get(s, "hero", WITS_EVENT_ARRIVED, 2).event.time - story_get(s, "hero", WITS_EVENT_ARRIVED, 1).event.time,
+    assert_near(story_get(s, "hero", WITS_EVENT_ARRIVED, 2).event.time -
+                    story_get(s, "hero", WITS_EVENT_ARRIVED, 1).event.time,
                 3 + 10.2 / 5 + 0.4, 0.4);
 }
 
@@ -74,7 +75,8 @@ static void make_noise(story *s, const char *source, wits_sound_kind kind, float
 
 TEST(a_soldier_investigates_each_sound_once_and_hurries_to_a_loud_shot)
 {
-    story *s = field_with("behavior: soldier, tuning: {ring: 0}", "", "stances: [{teams: [red, blue], stance: allied}],");
+    story *s = field_with("behavior: soldier, tuning: {ring: 0}", "",
+                          "stances: [{teams: [red, blue], stance: allied}],");
     make_noise(s, "foe", WITS_SOUND_FOOTSTEPS, 1, 21, 20);
     story_run(s, 1);
     assert_string_equal(story_states(s), "patrol");
@@ -96,8 +98,9 @@ TEST(a_soldier_investigates_each_sound_once_and_hurries_to_a_loud_shot)
 
 TEST(a_soldier_fights_searches_takes_cover_and_collects)
 {
-    story *s = field_with("behavior: soldier, tuning: {ring: 0}, items: {tags: {junk: {importance: 0.7}}}", "",
-                          "items: [{name: can, tag: junk, at: [20, 0, 17]}, {name: kit, tag: health, at: [60, 0, 10]}],");
+    story *s = field_with(
+        "behavior: soldier, tuning: {ring: 0}, items: {tags: {junk: {importance: 0.7}}}", "",
+        "items: [{name: can, tag: junk, at: [20, 0, 17]}, {name: kit, tag: health, at: [60, 0, 10]}],");
     story_do(s, "{actor: foe, warp: [35, 0, 22]}");
     story_await(s, "combat", 0.3);
     story_run(s, 2);
@@ -130,7 +133,8 @@ TEST(a_soldier_fights_searches_takes_cover_and_collects)
     story_do(s, "{actor: hero, warp: [66, 0, 10]}");
     story_await(s, "collect", 0.7);
     story_await(s, "patrol", 4);
-    assert_between(wt_flat_distance(story_get(s, "hero", WITS_EVENT_COLLECTED, 0).at, wt_v3(60, 0, 10)), 0.7, 1.5);
+    assert_between(wt_flat_distance(story_get(s, "hero", WITS_EVENT_COLLECTED, 0).at, wt_v3(60, 0, 10)), 0.7,
+                   1.5);
     assert_near(wits_actor_health(s->world, s->hero), 75, 0);
     story_run(s, 12);
     make_noise(s, NULL, WITS_SOUND_EXPLOSION, 1, 20, 12);
@@ -198,8 +202,9 @@ static double seconds_to_first_shot(const char *aim)
     double start = wits_world_time(s->world);
     story_run(s, 6);
     assert_near(story_distance(s, "hero", 20, 20), 0, 0);
-    return story_count(s, "hero", WITS_EVENT_ATTACKED) ? story_get(s, "hero", WITS_EVENT_ATTACKED, 0).event.time - start
-                                                       : -1;
+    return story_count(s, "hero", WITS_EVENT_ATTACKED)
+               ? story_get(s, "hero", WITS_EVENT_ATTACKED, 0).event.time - start
+               : -1;
 }
 
 TEST(a_turret_turns_eased_or_steadily_within_its_limits)
@@ -219,7 +224,8 @@ TEST(a_turret_turns_eased_or_steadily_within_its_limits)
         story_run(s, 3);
         wits_character_view view = story_view(s);
         assert_at_most(wt_distance3(view.aim, wt_unit3(wanted[i])), 0.001);
-        assert_at_most(wt_distance3(wt_rotate(view.rotation, i == 3 ? wt_v3(1, 0, 0) : wt_v3(0, 0, 1)), view.aim), 1e-5);
+        assert_at_most(
+            wt_distance3(wt_rotate(view.rotation, i == 3 ? wt_v3(1, 0, 0) : wt_v3(0, 0, 1)), view.aim), 1e-5);
         assert_near(story_angle_to(s, 26, 14), i < 3 ? 0 : 45, 0.1);
         story_do(s, "{actor: foe, warp: [78, 0, 48]}");
         story_await(s, "idle", 2);
@@ -231,7 +237,9 @@ TEST(a_turret_turns_eased_or_steadily_within_its_limits)
 static float share_of_hits(const char *aim, const char *command)
 {
     char keys[200];
-    snprintf(keys, sizeof keys, "behavior: turret, sight: {range: 40}, tuning: {attack_interval: 0.03, damage: 1}, aim: %s", aim);
+    snprintf(keys, sizeof keys,
+             "behavior: turret, sight: {range: 40}, tuning: {attack_interval: 0.03, damage: 1}, aim: %s",
+             aim);
     story *s = field_with(keys, "speed: 5", "");
     story_do(s, "{actor: foe, warp: [35, 0, 2]}");
     story_do(s, command);
@@ -239,7 +247,8 @@ static float share_of_hits(const char *aim, const char *command)
     story_do(s, "{actor: hero, damage: 100}");
     story_run(s, 1.3);
     assert_at_least(story_count(s, "hero", WITS_EVENT_ATTACKED), 150);
-    return (float)story_count(s, "foe", WITS_EVENT_DAMAGED) / (float)story_count(s, "hero", WITS_EVENT_ATTACKED);
+    return (float)story_count(s, "foe", WITS_EVENT_DAMAGED) /
+           (float)story_count(s, "hero", WITS_EVENT_ATTACKED);
 }
 
 TEST(lead_hits_a_runner_and_error_misses_by_its_odds)
@@ -277,9 +286,12 @@ TEST(projectiles_stop_at_walls_and_bodies_and_are_felt)
     story_end();
 }
 
-TEST_MAIN(RUN(a_shooter_stops_turns_fires_runs_waits_and_goes_back), RUN(a_soldier_walks_a_ring_of_five_points),
+TEST_MAIN(RUN(a_shooter_stops_turns_fires_runs_waits_and_goes_back),
+          RUN(a_soldier_walks_a_ring_of_five_points),
           RUN(a_soldier_investigates_each_sound_once_and_hurries_to_a_loud_shot),
-          RUN(a_soldier_fights_searches_takes_cover_and_collects), RUN(a_soldier_that_is_hit_looks_and_then_searches),
+          RUN(a_soldier_fights_searches_takes_cover_and_collects),
+          RUN(a_soldier_that_is_hit_looks_and_then_searches),
           RUN(a_fighter_picks_its_blow_by_what_the_target_does), RUN(an_archer_keeps_10_to_15_m),
-          RUN(a_turret_turns_eased_or_steadily_within_its_limits), RUN(lead_hits_a_runner_and_error_misses_by_its_odds),
+          RUN(a_turret_turns_eased_or_steadily_within_its_limits),
+          RUN(lead_hits_a_runner_and_error_misses_by_its_odds),
           RUN(projectiles_stop_at_walls_and_bodies_and_are_felt))

@@ -15,9 +15,10 @@ static story *post_with(const char *actors)
 
 TEST(it_idles_patrols_and_comes_back_to_where_it_left_its_route)
 {
-    story *s = story_of(3, "{objects: [{floor: [0, 0, 60, 40]}], actors: ["
-                           "{name: hero, behavior: guard, team: red, at: [5, 0, 5], route: [[5, 0, 5], [45, 0, 5]]},"
-                           "{name: thief, team: blue, at: [58, 0, 38]}]}");
+    story *s =
+        story_of(3, "{objects: [{floor: [0, 0, 60, 40]}], actors: ["
+                    "{name: hero, behavior: guard, team: red, at: [5, 0, 5], route: [[5, 0, 5], [45, 0, 5]]},"
+                    "{name: thief, team: blue, at: [58, 0, 38]}]}");
     assert_between(story_await(s, "patrol", 6), 2, 5.1);
     story_run(s, 9);
     assert_near(s->top_speed, 2, 0.01);
@@ -45,8 +46,9 @@ TEST(it_idles_patrols_and_comes_back_to_where_it_left_its_route)
 
 TEST(it_sees_15_m_over_120_degrees_and_keeps_its_post)
 {
-    story *s = post_with("{name: far, team: blue, at: [25.3, 0, 20]}, {name: aside, team: blue, at: [12, 0, 24]},"
-                         "{name: friend, team: red, at: [14, 0, 20]}");
+    story *s =
+        post_with("{name: far, team: blue, at: [25.3, 0, 20]}, {name: aside, team: blue, at: [12, 0, 24]},"
+                  "{name: friend, team: red, at: [14, 0, 20]}");
     story_run(s, 20);
     assert_string_equal(story_states(s), "idle");
     assert_at_most(story_distance(s, "hero", 10, 20), 0.01);
@@ -144,7 +146,8 @@ TEST(badly_hurt_it_flees_comes_back_and_heals)
     story_do(s, "{actor: thief, warp: [68, 0, 2]}");
     story_await(s, "return", 8);
     story_await(s, "idle", 8);
-    assert_between(wt_flat_distance(story_get(s, "hero", WITS_EVENT_HEALED, 0).at, wt_v3(10, 0, 20)), 1, 2.05);
+    assert_between(wt_flat_distance(story_get(s, "hero", WITS_EVENT_HEALED, 0).at, wt_v3(10, 0, 20)), 1,
+                   2.05);
     assert_near(wits_actor_health(s->world, s->hero), 100, 0);
     assert_string_equal(story_states(s), "idle chase attack flee return idle");
 }
@@ -167,10 +170,11 @@ TEST(it_does_not_dither_while_the_enemy_holds_its_home)
 TEST(it_does_not_flee_into_a_dead_end)
 {
     for (uint64_t seed = 0; seed < CASES(20, 3); seed++) {
-        story *s = story_of(seed, "{objects: [{floor: [0, 0, 50, 30]}, {wall: [0, 12, 7, 12]}, {wall: [0, 18, 7, 18]}],"
-                                  " actors: [{name: hero, behavior: guard, team: red, at: [6, 0, 15], facing: [1, 0, 0]},"
-                                  " {name: thief, team: blue, at: [10, 0, 15]}],"
-                                  " script: [{time: 0.2, actor: hero, damage: 85, by: thief}]}");
+        story *s = story_of(
+            seed, "{objects: [{floor: [0, 0, 50, 30]}, {wall: [0, 12, 7, 12]}, {wall: [0, 18, 7, 18]}],"
+                  " actors: [{name: hero, behavior: guard, team: red, at: [6, 0, 15], facing: [1, 0, 0]},"
+                  " {name: thief, team: blue, at: [10, 0, 15]}],"
+                  " script: [{time: 0.2, actor: hero, damage: 85, by: thief}]}");
         story_run(s, 6);
         assert_at_least(story_apart(s, "hero", "thief"), 15);
     }
@@ -178,14 +182,16 @@ TEST(it_does_not_flee_into_a_dead_end)
 
 TEST(it_alerts_allies_within_15_m_once)
 {
-    story *s = post_with("{name: near, behavior: guard, team: red, at: [2, 0, 30], facing: [-1, 0, 0], sight: {range: 1}},"
-                         "{name: beyond, behavior: guard, team: red, at: [2, 0, 38], facing: [-1, 0, 0]},"
-                         "{name: thief, team: blue, at: [22, 0, 20]}");
+    story *s = post_with(
+        "{name: near, behavior: guard, team: red, at: [2, 0, 30], facing: [-1, 0, 0], sight: {range: 1}},"
+        "{name: beyond, behavior: guard, team: red, at: [2, 0, 38], facing: [-1, 0, 0]},"
+        "{name: thief, team: blue, at: [22, 0, 20]}");
     story_run(s, 1);
     story_do(s, "{actor: thief, warp: [68, 0, 2]}");
     story_run(s, 25);
     assert_int_equal(story_count(s, "near", WITS_EVENT_ALERTED), 1);
-    assert_int_equal(story_count(s, "beyond", WITS_EVENT_ALERTED) + story_count(s, "hero", WITS_EVENT_ALERTED), 0);
+    assert_int_equal(
+        story_count(s, "beyond", WITS_EVENT_ALERTED) + story_count(s, "hero", WITS_EVENT_ALERTED), 0);
     assert_at_most(wt_flat_distance(story_get(s, "near", WITS_EVENT_ARRIVED, 0).at, wt_v3(22, 0, 20)), 2);
     assert_int_equal(story_count(s, "near", WITS_EVENT_STATE), 4); // idle, search, return, idle
     assert_int_equal(story_count(s, "beyond", WITS_EVENT_STATE), 1);
@@ -193,7 +199,8 @@ TEST(it_alerts_allies_within_15_m_once)
 
 TEST(two_guards_stand_and_fight)
 {
-    story *s = post_with("{name: foe, behavior: guard, team: blue, at: [22, 0, 20], facing: [-1, 0, 0], radius: 0.9}");
+    story *s = post_with(
+        "{name: foe, behavior: guard, team: blue, at: [22, 0, 20], facing: [-1, 0, 0], radius: 0.9}");
     story_run(s, 12);
     assert_at_least(story_count(s, "hero", WITS_EVENT_DAMAGED), 5);
     assert_at_least(story_count(s, "foe", WITS_EVENT_DAMAGED), 5);
@@ -202,8 +209,11 @@ TEST(two_guards_stand_and_fight)
 }
 
 TEST_MAIN(RUN(it_idles_patrols_and_comes_back_to_where_it_left_its_route),
-          RUN(it_sees_15_m_over_120_degrees_and_keeps_its_post), RUN(it_stops_faces_and_strikes_every_two_seconds),
-          RUN(it_searches_where_it_last_saw_and_not_where_the_target_is), RUN(it_loses_a_target_in_the_middle_of_a_fight),
-          RUN(it_catches_one_who_runs_a_little_slower), RUN(damage_reveals_the_attacker), RUN(it_gives_up_30_m_from_home_and_does_not_dither),
-          RUN(badly_hurt_it_flees_comes_back_and_heals), RUN(it_does_not_dither_while_the_enemy_holds_its_home),
-          RUN(it_does_not_flee_into_a_dead_end), RUN(it_alerts_allies_within_15_m_once), RUN(two_guards_stand_and_fight))
+          RUN(it_sees_15_m_over_120_degrees_and_keeps_its_post),
+          RUN(it_stops_faces_and_strikes_every_two_seconds),
+          RUN(it_searches_where_it_last_saw_and_not_where_the_target_is),
+          RUN(it_loses_a_target_in_the_middle_of_a_fight), RUN(it_catches_one_who_runs_a_little_slower),
+          RUN(damage_reveals_the_attacker), RUN(it_gives_up_30_m_from_home_and_does_not_dither),
+          RUN(badly_hurt_it_flees_comes_back_and_heals),
+          RUN(it_does_not_dither_while_the_enemy_holds_its_home), RUN(it_does_not_flee_into_a_dead_end),
+          RUN(it_alerts_allies_within_15_m_once), RUN(two_guards_stand_and_fight))

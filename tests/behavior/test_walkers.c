@@ -9,7 +9,8 @@ static story *patrol_with(uint64_t seed, const char *keys)
 {
     char yaml[600];
     snprintf(yaml, sizeof yaml,
-             "{objects: [{floor: [0, 0, 20, 20]}], routes: {square: [[5, 0, 5], [15, 0, 5], [15, 0, 15], [5, 0, 15]]},"
+             "{objects: [{floor: [0, 0, 20, 20]}], routes: {square: [[5, 0, 5], [15, 0, 5], [15, 0, 15], [5, "
+             "0, 15]]},"
              " actors: [{name: hero, behavior: patrol, at: [4, 0, 3], route: square, %s}]}",
              keys);
     return story_of(seed, yaml);
@@ -67,7 +68,8 @@ TEST(a_patrol_waits_up_to_3_s_and_sometimes_looks_around)
         uint32_t point = story_view(s).route_point;
         double start = wits_world_time(s->world), turned = 0;
         for (; story_view(s).route_point == point; story_run(s, STORY_STEP))
-            turned = fmax(turned, story_angle_to(s, pose.at.x + 1000 * pose.facing.x, pose.at.z + 1000 * pose.facing.z));
+            turned = fmax(turned, story_angle_to(s, pose.at.x + 1000 * pose.facing.x,
+                                                 pose.at.z + 1000 * pose.facing.z));
         waits += wits_world_time(s->world) - start;
         longest = fmax(longest, wits_world_time(s->world) - start);
         looks += turned > 20;
@@ -104,10 +106,11 @@ TEST(a_patrol_pauses_resumes_stops_and_resets)
 
 TEST(many_share_a_route_and_pass_over_a_point_out_of_reach)
 {
-    story *s = story_of(1, "{objects: [{floor: [0, 0, 20, 20]}, {floor: [30, 0, 35, 5]}],"
-                           " profiles: {walker: {behavior: patrol, route: [[5, 0, 5], [15, 0, 5], [32, 0, 2], [15, 0, 15]]}},"
-                           " actors: [{name: hero, profile: walker, at: [4, 0, 3]},"
-                           " {name: other, profile: walker, at: [15, 0, 18]}]}");
+    story *s = story_of(
+        1, "{objects: [{floor: [0, 0, 20, 20]}, {floor: [30, 0, 35, 5]}],"
+           " profiles: {walker: {behavior: patrol, route: [[5, 0, 5], [15, 0, 5], [32, 0, 2], [15, 0, 15]]}},"
+           " actors: [{name: hero, profile: walker, at: [4, 0, 3]},"
+           " {name: other, profile: walker, at: [15, 0, 18]}]}");
     story_run(s, 60);
     assert_memory_equal(visits(s, "hero"), "012012", 6);
     assert_memory_equal(visits(s, "other"), "201201", 6);
@@ -115,16 +118,18 @@ TEST(many_share_a_route_and_pass_over_a_point_out_of_reach)
 
 TEST(a_wanderer_roams_its_points_chases_within_15_m_and_gives_up)
 {
-    story *s = story_of(1, "{objects: [{floor: [-5, -5, 70, 25]}], actors: [{name: thief, team: blue, at: [65, 0, 5]},"
-                           " {name: hero, behavior: wanderer, at: [5, 0, 5],"
-                           " route: [[5, 0, 5], [15, 0, 5], [15, 0, 15], [5, 0, 15]]}]}");
+    story *s = story_of(
+        1, "{objects: [{floor: [-5, -5, 70, 25]}], actors: [{name: thief, team: blue, at: [65, 0, 5]},"
+           " {name: hero, behavior: wanderer, at: [5, 0, 5],"
+           " route: [[5, 0, 5], [15, 0, 5], [15, 0, 15], [5, 0, 15]]}]}");
     story_run(s, 120);
     assert_near(s->top_speed, 5, 0.01);
     int near[4] = {0}, arrivals = story_count(s, "hero", WITS_EVENT_ARRIVED), placed = 0;
     for (int i = 0; i < arrivals; i++) {
         float least = FLT_MAX;
         for (int corner = 0; corner < 4; corner++) {
-            float distance = wt_flat_distance(story_get(s, "hero", WITS_EVENT_ARRIVED, i).at, corners[corner]);
+            float distance =
+                wt_flat_distance(story_get(s, "hero", WITS_EVENT_ARRIVED, i).at, corners[corner]);
             near[corner] += distance <= 2.55f;
             least = wt_min(least, distance);
         }
@@ -149,10 +154,11 @@ TEST(a_wanderer_roams_its_points_chases_within_15_m_and_gives_up)
 
 TEST(a_healer_goes_to_the_ally_with_least_health)
 {
-    story *s = story_of(1, "{objects: [{floor: [0, 0, 90, 20]}], actors: ["
-                           "{name: hero, behavior: healer, team: red, at: [15, 0, 10]},"
-                           "{name: scout, team: red, at: [80, 0, 10]}, {name: captain, team: red, at: [85, 0, 10]},"
-                           "{name: foe, team: blue, at: [16, 0, 12]}]}");
+    story *s =
+        story_of(1, "{objects: [{floor: [0, 0, 90, 20]}], actors: ["
+                    "{name: hero, behavior: healer, team: red, at: [15, 0, 10]},"
+                    "{name: scout, team: red, at: [80, 0, 10]}, {name: captain, team: red, at: [85, 0, 10]},"
+                    "{name: foe, team: blue, at: [16, 0, 12]}]}");
     story_do(s, "{actor: foe, damage: 90}");
     story_run(s, 2);
     story_do(s, "{actor: scout, warp: [8, 0, 10]}");
@@ -173,7 +179,9 @@ TEST(a_healer_goes_to_the_ally_with_least_health)
     story_end();
 }
 
-TEST_MAIN(RUN(a_patrol_goes_round_to_and_fro_or_at_random), RUN(a_patrol_waits_up_to_3_s_and_sometimes_looks_around),
-          RUN(a_patrol_pauses_resumes_stops_and_resets), RUN(many_share_a_route_and_pass_over_a_point_out_of_reach),
+TEST_MAIN(RUN(a_patrol_goes_round_to_and_fro_or_at_random),
+          RUN(a_patrol_waits_up_to_3_s_and_sometimes_looks_around),
+          RUN(a_patrol_pauses_resumes_stops_and_resets),
+          RUN(many_share_a_route_and_pass_over_a_point_out_of_reach),
           RUN(a_wanderer_roams_its_points_chases_within_15_m_and_gives_up),
           RUN(a_healer_goes_to_the_ally_with_least_health))
