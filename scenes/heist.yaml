@@ -16,7 +16,7 @@ links:
   - {name: breach, from: [61, 4, 24], to: [65, 0, 24], two_way: false}
 items:
   - {name: crown, tag: loot, at: [25.5, 0, 12]}
-  - {name: bandages, tag: health, at: [53, 0, 13]}
+  - {name: bandages, tag: health, at: [44, 0, 27]}
 
 profiles:
   sentry: {extends: guard, team: red, hearing: {range: 30}, avoid_areas: [jump]}
@@ -25,7 +25,8 @@ actors:
   - {name: porter, profile: sentry, at: [36, 0, 38], facing: [0, 0, 1]}
   - {name: watchman, profile: sentry, at: [30, 0, 28], route: [[30, 0, 28], [20, 0, 29], [25, 0, 36], [31, 0, 35]]}
   - {name: lookout, profile: sentry, at: [24, 4, 42], route: [[24, 4, 42], [48, 4, 42]]}
-  - {name: soldier, behavior: soldier, team: red, avoid_areas: [jump], at: [50, 0, 37], route: [[50, 0, 37], [55, 0, 37]]}
+  - {name: soldier, behavior: soldier, team: red, avoid_areas: [jump], hearing: {gunshot: 2},
+     at: [48, 0, 38], route: [[48, 0, 38], [55, 0, 38]]}
   - {name: thief, team: blue, at: [2, 0, 20], speed: 3.5, acceleration: 14, angular_speed: 540, player: true}
 
 script:
@@ -37,7 +38,7 @@ script:
   - {time: 12, actor: thief, go: [26.5, 0, 12.2]}
   - {time: 14, actor: thief, collect: crown}
   - {time: 14.5, actor: thief, go: [36, 0, 25.5]}
-  - {time: 20, actor: thief, noise: gunshot, loudness: 1}
+  - {time: 19.5, actor: thief, noise: gunshot, loudness: 1}
   - {time: 22, actor: thief, noise: gunshot, loudness: 1}
   - {time: 22, actor: soldier, damage: 75, by: thief}
   - {time: 22, actor: thief, set: {speed: 6.5}}

@@ -42,6 +42,19 @@ static int open_world(run_job *job)
     return status == WITS_OK ? CLI_SUCCESS : cli_fail(job->path, &error);
 }
 
+// Circles and cones round more than a few actors hide everything else.
+static uint32_t usual_layers(const run_job *job)
+{
+    uint32_t actors = 1, hidden = 1u << WITS_LAYER_AVOIDANCE;
+    if (!job->selected)
+        wits_world_actors(job->world, NULL, 0, &actors);
+    if (actors > 4)
+        hidden |= 1u << WITS_LAYER_RANGES | 1u << WITS_LAYER_HEARING | 1u << WITS_LAYER_MEMORIES;
+    if (actors > 24)
+        hidden |= 1u << WITS_LAYER_SIGHT | 1u << WITS_LAYER_STATES | 1u << WITS_LAYER_PATHS;
+    return ~hidden;
+}
+
 static int start_watching(run_job *job)
 {
     const cli_call *call = job->call;
@@ -55,8 +68,7 @@ static int start_watching(run_job *job)
         return CLI_SUCCESS;
     if (wits_drawing_create(NULL, &job->trails.drawing, &error) != WITS_OK)
         return cli_fail(NULL, &error);
-    wits_drawing_clear(job->trails.drawing,
-                       cli_layers(call, WITS_ALL_LAYERS & ~(1u << WITS_LAYER_AVOIDANCE)));
+    wits_drawing_clear(job->trails.drawing, cli_layers(call, usual_layers(job)));
     return run_trails_begin(&job->trails, job->world, job->selected) ? CLI_SUCCESS : cli_fail(NULL, &error);
 }
 

@@ -7,11 +7,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static bool changes_state(const wits_world *world, wits_actor actor)
+{
+    uint32_t count;
+    for (const wits_event *event = wits_world_events(world, &count); count-- > 0; event++) {
+        if (event->type == WITS_EVENT_STATE && event->actor == actor)
+            return true;
+    }
+    return false;
+}
+
 // A reader follows the story without these.
 static bool is_routine(const wits_world *world, const wits_event *event)
 {
     if (event->type == WITS_EVENT_ARRIVED) // a character's states say more
         return *wits_character_state(world, event->actor);
+    if (event->type == WITS_EVENT_HEARD)
+        return *wits_character_state(world, event->actor) && !changes_state(world, event->actor);
     if (event->type == WITS_EVENT_STATE)
         return !event->from;
     return event->type == WITS_EVENT_TOUCHED || event->type == WITS_EVENT_TRIGGER_STAYED ||
@@ -42,12 +54,9 @@ void run_timeline_tell(run_timeline *timeline, const wits_world *world)
     uint32_t count;
     const wits_event *events = wits_world_events(world, &count);
     for (const wits_event *event = events; count-- > 0; event++) {
-        if (is_routine(world, event) || repeats_recent(timeline, event))
+        timeline->untold += timeline->told == timeline->limit;
+        if (timeline->told == timeline->limit || is_routine(world, event) || repeats_recent(timeline, event))
             continue;
-        if (timeline->told == timeline->limit) {
-            timeline->untold++;
-            continue;
-        }
         char name[WITS_NAME_SIZE], sentence[400];
         wits_event_describe(world, event, sentence, sizeof sentence);
         printf("%7.1f s  %-9s %s\n", event->time, cli_printable(wits_actor_label(world, event->actor, name)),
@@ -59,8 +68,16 @@ void run_timeline_tell(run_timeline *timeline, const wits_world *world)
 void run_timeline_end(const run_timeline *timeline)
 {
     if (timeline->untold > 0)
-        printf("           and %llu more; --lines shows more, and --trace writes them all\n",
+        printf("           and %llu more events; --lines shows more, and --trace writes them all\n",
                (unsigned long long)timeline->untold);
+}
+
+// Sky blue is the ground's.
+static wits_color trail_color(uint32_t index)
+{
+    static const wits_color colors[] = {WITS_VERMILION, WITS_ORANGE, WITS_TEAL,  WITS_PURPLE,
+                                        WITS_BLUE,      WITS_INK,    WITS_YELLOW};
+    return colors[index % 7];
 }
 
 bool run_trails_begin(run_trails *trails, const wits_world *world, wits_actor selected)
@@ -77,8 +94,9 @@ bool run_trails_begin(run_trails *trails, const wits_world *world, wits_actor se
                 continue;
             wits_pose pose;
             wits_actor_get_pose(world, actors[i], &pose, NULL);
-            trails->trails[trails->count++] = (struct run_trail){
-                actors[i], pose.at, wits_color_fade(wits_color_of(i), count > 24 ? 0.5f : 0.9f)};
+            trails->trails[trails->count] = (struct run_trail){
+                actors[i], pose.at, wits_color_fade(trail_color(trails->count), count > 24 ? 0.5f : 0.9f)};
+            trails->count++;
         }
     }
     free(actors);
