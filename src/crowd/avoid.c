@@ -194,6 +194,24 @@ static wt_vec2 choose_velocity(const wt_walker *walker)
     return wt_limit2(chosen, agent->speed);
 }
 
+/// Most short walks end in the polygon where they began, and this is far quicker than walking.
+static bool within_own_poly(const wt_walker *walker, wt_vec2 point)
+{
+    const wits_navmesh *mesh = walker->mesh;
+    const wt_nav_poly *poly = &mesh->polys.items[walker->agent->poly];
+    const wt_nav_edge *edges = mesh->edges.items + poly->first_edge;
+    int64_t x = wt_round_int(point.x * mesh->per_metre), z = wt_round_int(point.z * mesh->per_metre);
+    int64_t ax = edges[poly->edge_count - 1].x - x, az = edges[poly->edge_count - 1].z - z, outside = 0;
+    for (uint32_t i = 0; i < poly->edge_count; i++) {
+        int64_t bx = edges[i].x - x, bz = edges[i].z - z, dx = bx - ax, dz = bz - az;
+        // By more than the rounding of the point.
+        outside |= ax * dz - az * dx - (dx < 0 ? -dx : dx) - (dz < 0 ? -dz : dz);
+        ax = bx;
+        az = bz;
+    }
+    return outside >= 0;
+}
+
 /// Slows its approach to a wall that lies within its braking distance, so that it need not hit it.
 static wt_vec2 brake_for_wall(const wt_walker *walker, wt_vec2 chosen)
 {
@@ -206,11 +224,10 @@ static wt_vec2 brake_for_wall(const wt_walker *walker, wt_vec2 chosen)
         return chosen;
     float time = wt_min(speed / (1.7f * agent->acceleration), 2) + 2 * walker->dt;
     wt_nav_move move;
-    if (wt_nav_sees(walker->mesh, wt_agent_place(agent), wt_along2(wt_flat(agent->at), agent->velocity, time),
-                    walker->areas, NULL) ||
-        wt_nav_walk(walker->mesh, wt_agent_place(agent), wt_along2(wt_flat(agent->at), agent->velocity, time),
-                    walker->areas, &move) ||
-        move.wall == WT_NONE)
+    wt_vec2 ahead = wt_along2(wt_flat(agent->at), agent->velocity, time);
+    if (within_own_poly(walker, ahead) ||
+        wt_nav_sees(walker->mesh, wt_agent_place(agent), ahead, walker->areas, NULL) ||
+        wt_nav_walk(walker->mesh, wt_agent_place(agent), ahead, walker->areas, &move) || move.wall == WT_NONE)
         return chosen;
     wt_vec2 normal = wt_nav_wall_normal(walker->mesh, move.wall);
     float approach = -wt_dot2(agent->velocity, normal);
@@ -255,8 +272,12 @@ static uint32_t try_move(const wt_walker *walker, wt_vec2 *velocity, wt_speed_li
     for (uint32_t met = 0;; met++) {
         wt_nav_move move;
         *velocity = keep_to_limits(wanted, limits, count + met);
-        wt_nav_walk(walker->mesh, from, wt_along2(wt_flat(from.at), *velocity, walker->dt), walker->areas,
-                    &move);
+        wt_vec2 to = wt_along2(wt_flat(from.at), *velocity, walker->dt);
+        if (within_own_poly(walker, to)) {
+            *end = (wt_place){wt_lift(to, wt_nav_height(walker->mesh, from.poly, to)), from.poly};
+            return met;
+        }
+        wt_nav_walk(walker->mesh, from, to, walker->areas, &move);
         *end = move.end;
         if (move.wall == WT_NONE)
             return met;

@@ -6,6 +6,14 @@ WT_KERNEL wt_lanes WT_LANED(look_round_off)(wt_lanes value)
     return wt_sub(wt_add(value, wt_splat(49152.0f)), wt_splat(49152.0f));
 }
 
+WT_KERNEL float WT_LANED(look_sum)(wt_lanes lanes)
+{
+    float values[WT_LANES];
+    wt_store(values, lanes);
+    return ((values[0] + values[4]) + (values[2] + values[6])) +
+           ((values[1] + values[5]) + (values[3] + values[7]));
+}
+
 /// Adds the push away from each collision that is due within the horizon: along the normal of the contact,
 /// and the harder the sooner (after Karamouzas, Skinner and Guy, 2014).
 WT_KERNEL void WT_LANED(look_for_collisions)(const crowd_look *look, uint32_t i, wt_lanes x, wt_lanes z,
@@ -37,7 +45,7 @@ WT_KERNEL void WT_LANED(look_about)(crowd_look *look)
     static const float places[WT_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
     const wt_grid *grid = look->grid;
     wt_lanes alarm[2] = {wt_splat(0), wt_splat(0)};
-    uint32_t seen_count = 0;
+    wt_lanes seen_count = wt_splat(0);
     for (wt_grid_walk walk = wt_grid_near(grid, wt_flat(look->at), look->range); wt_grid_next(&walk);)
         for (uint32_t i = walk.begin; i < walk.end; i += WT_LANES) {
             wt_lanes x = wt_sub(wt_load(grid->x + i), wt_splat(look->at.x));
@@ -50,7 +58,7 @@ WT_KERNEL void WT_LANED(look_about)(crowd_look *look)
             wt_lanes sight = wt_add(reach, wt_splat(look->sight)),
                      touch = wt_add(reach, wt_splat(look->touch));
             wt_lanes seen = wt_and(level, wt_less(squared, wt_mul(sight, sight)));
-            seen_count += wt_count_bits(wt_bits(seen));
+            seen_count = wt_add(seen_count, wt_and(seen, wt_splat(1)));
             WT_LANED(look_for_collisions)(look, i, x, z, wt_add(reach, wt_splat(look->berth)), seen, alarm);
             uint32_t close = wt_bits(wt_and(level, wt_less(squared, wt_mul(touch, touch))));
             look->runs[look->run_count] = (look_run){i, close};
@@ -58,10 +66,6 @@ WT_KERNEL void WT_LANED(look_about)(crowd_look *look)
             if (look->run_count == LOOK_RUNS)
                 note_neighbors(look);
         }
-    float sums[2][WT_LANES];
-    wt_store(sums[0], alarm[0]);
-    wt_store(sums[1], alarm[1]);
-    for (uint32_t lane = 0; lane < WT_LANES; lane++)
-        look->alarm = wt_add2(look->alarm, wt_v2(sums[0][lane], sums[1][lane]));
-    look->seen = seen_count;
+    look->alarm = wt_v2(WT_LANED(look_sum)(alarm[0]), WT_LANED(look_sum)(alarm[1]));
+    look->seen = WT_LANED(look_sum)(seen_count);
 }

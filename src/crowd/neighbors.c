@@ -110,7 +110,8 @@ typedef struct crowd_look {
     float horizon;      // seconds
 
     wt_vec2 alarm;
-    uint32_t seen, run_count;
+    float seen; // how many are in sight, itself included
+    uint32_t run_count;
     look_run runs[LOOK_RUNS];
 } crowd_look;
 
@@ -162,7 +163,7 @@ void wt_walker_look(wt_walker *walker)
 {
     // By quality: seconds of foresight, and how many bodies it minds.
     static const float horizons[] = {0, 0.75f, 1, 1.25f, 1.5f};
-    static const uint32_t minded[] = {0, 4, 6, 8, 10};
+    static const float minded[] = {0, 4, 6, 8, 10};
     wt_crowd *crowd = walker->crowd;
     wt_agent *agent = walker->agent;
     crowd_look look;

@@ -7,7 +7,7 @@
 #define PLAN_WAVE 64
 #define PLAN_PARTY 8        // the most that share one search
 #define PLAN_PARTY_CELL 8.0 // metres: those who start in one such square may
-#define PLAN_OVERHEAD 40    // the work of finding the goal's ground and storing the path
+#define PLAN_OVERHEAD 15    // the work of finding the goal's ground and storing the path
 #define PLAN_MAX_DISCS 48
 #define PLAN_DISC_RANGE 30 // radii round a blockage
 
@@ -264,7 +264,7 @@ static void fill_wave(plan_wave *wave, float budget)
         if (!lead || lead->party == PLAN_PARTY || !same_errand(&crowd->agents[lead->slot], agent))
             lead = ticket;
         lead->party++;
-        budget -= PLAN_OVERHEAD + 3 * wt_flat_distance(agent->at, wt_agent_goal(agent));
+        budget -= PLAN_OVERHEAD + wt_flat_distance(agent->at, wt_agent_goal(agent));
     }
 }
 
@@ -318,7 +318,8 @@ bool wt_crowd_plan(wt_crowd *crowd, float dt, wits_world_stats *stats)
 {
     wt_crowd_track_targets(crowd);
     bool sound = queue_requests(crowd);
-    float budget = crowd->def.planning_budget * dt - crowd->debt;
+    float scale = wt_max((float)crowd->actors->pool.alive / 10000, 1);
+    float budget = crowd->def.planning_budget * scale * dt - crowd->debt;
     plan_wave wave = {.crowd = crowd};
     for (fill_wave(&wave, budget); wave.count > 0; fill_wave(&wave, budget)) {
         for (uint32_t i = 0; i < crowd->env->workers; i++)
