@@ -4,7 +4,7 @@ seconds: 5
 objects:
   - {floor: [0, 0, 16, 10]}
 actors:
-  - {name: sleeper, team: red, at: [8, 0, 5], touch: {margin: 0.3}}
+  - {name: sleeper, team: red, at: [8, 0, 5], priority: 0, touch: {margin: 0.3}}
   - {name: porter, team: blue, at: [2, 0, 5], goal: [7, 0, 5], stopping_distance: 0.1}
   - {name: thrower, team: blue, at: [14, 0, 8]}
 script:

@@ -47,6 +47,12 @@ WT_INLINE void offer_crossing(ray_crossings *found, ray_crossing crossing)
         found->limit = found->items[found->count - 1].share;
 }
 
+// Rays from one point to points above each other, as from an eye to a body. They walk the trees as one.
+typedef struct ray_sheaf {
+    wt_ray_span spans[WT_SHEAF_RAYS];
+    float low, high; // the least and the greatest rise, with room for rounding
+} ray_sheaf;
+
 #define WT_KERNEL_FILE "level/rays.inl"
 #include "base/each_backend.inl"
 
@@ -64,6 +70,21 @@ bool wt_level_blocked(const wits_level *level, wits_ray ray)
 {
     return WT_DISPATCH(level->env, objects_block)(level, &ray) ||
            (level->obstacle_pool.alive && WT_DISPATCH(level->env, cross_obstacles)(level, &ray, NULL));
+}
+
+uint32_t wt_level_sheaf_clear(const wits_level *level, const wits_ray rays[WT_SHEAF_RAYS])
+{
+    ray_sheaf sheaf;
+    float low = FLT_MAX, high = -FLT_MAX;
+    for (uint32_t i = 0; i < WT_SHEAF_RAYS; i++) {
+        sheaf.spans[i] = wt_ray_span_of(rays[i].from, rays[i].to);
+        low = wt_min(low, sheaf.spans[i].way[1]);
+        high = wt_max(high, sheaf.spans[i].way[1]);
+    }
+    sheaf.low = low - fabsf(low) * 16 * FLT_EPSILON;
+    sheaf.high = high + fabsf(high) * 16 * FLT_EPSILON;
+    uint32_t clear = WT_DISPATCH(level->env, sheaf_past_objects)(level, &sheaf, rays->mask, (1u << WT_SHEAF_RAYS) - 1);
+    return level->obstacle_pool.alive ? WT_DISPATCH(level->env, sheaf_past_obstacles)(level, &sheaf, rays, clear) : clear;
 }
 
 // Along (b - a) x (c - a), and not of unit length.

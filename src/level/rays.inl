@@ -1,6 +1,8 @@
 // Walks through a level's trees, for each backend.
 #include "geometry/ray_walk.inl"
 
+#include "level/sheaf.inl"
+
 WT_KERNEL bool WT_LANED(objects_block)(const wits_level *level, const wits_ray *ray)
 {
     wt_ray_span segment = wt_ray_span_of(ray->from, ray->to);

@@ -16,38 +16,46 @@ static float census_cell_size(const wt_actors *actors, const wt_indices *slots)
     return wt_clamp(sqrtf(2 * area_each), WT_ACTOR_CELL, 48);
 }
 
-static void count_teams(wt_census *census, const wt_actors *actors)
+/// Sorts the actors by the largest team as last counted, and counts again. False when memory ran out.
+static bool count_actors(wt_senses *senses)
 {
-    uint32_t members[WITS_MAX_TEAMS] = {0};
-    census->largest_body = 0;
+    wt_census *census = &senses->census;
+    const wt_actors *actors = senses->actors;
+    uint32_t members[WITS_MAX_TEAMS] = {0}, largest = census->largest_team;
+    uint32_t player = senses->def.tiers ? WT_ACTOR_PLAYER : 0;
+    float largest_body = 0;
+    census->minority_slots.count = census->player_slots.count = 0;
     for (uint32_t i = 0; i < actors->slots.count; i++) {
-        const wt_body *body = &actors->bodies[actors->slots.items[i]];
+        uint32_t slot = actors->slots.items[i];
+        const wt_body *body = &actors->bodies[slot];
+        if (body->radius + body->height > largest_body)
+            largest_body = body->radius + body->height;
+        if ((body->flags & player) && !wt_array_push(senses->env, &census->player_slots, slot))
+            return false;
+        if (body->team == largest)
+            continue;
         members[body->team]++;
-        census->largest_body = wt_max(census->largest_body, body->radius + body->height);
+        if (!wt_array_push(senses->env, &census->minority_slots, slot))
+            return false;
     }
+    members[largest] = actors->slots.count - census->minority_slots.count;
+    census->largest_body = largest_body;
     census->largest_team = 0;
     for (uint32_t team = 1; team < WITS_MAX_TEAMS; team++) {
         if (members[team] > members[census->largest_team])
             census->largest_team = team;
     }
+    return true;
 }
 
 bool wt_census_take(wt_senses *senses)
 {
     wt_census *census = &senses->census;
     const wt_actors *actors = senses->actors;
-    wt_indices *minority = &census->minority_slots, *players = &census->player_slots;
-    count_teams(census, actors);
-    minority->count = players->count = 0;
-    for (uint32_t i = 0; i < actors->slots.count; i++) {
-        uint32_t slot = actors->slots.items[i];
-        const wt_body *body = &actors->bodies[slot];
-        if (body->team != census->largest_team && !wt_array_push(senses->env, minority, slot))
-            return false;
-        if (senses->def.tiers && (body->flags & WT_ACTOR_PLAYER) &&
-            !wt_array_push(senses->env, players, slot))
-            return false;
-    }
+    const wt_indices *minority = &census->minority_slots, *players = &census->player_slots;
+    uint32_t guess = census->largest_team;
+    if (!count_actors(senses) || (census->largest_team != guess && !count_actors(senses)))
+        return false;
     return wt_grid_build(senses->env, &census->minority, actors->positions, minority->items, minority->count,
                          census_cell_size(actors, minority)) &&
            wt_grid_build(senses->env, &census->players, actors->positions, players->items, players->count,

@@ -66,7 +66,7 @@ static void draw_reaches(const wt_senses *senses, uint32_t slot, wits_drawing *d
     wits_vec3 at = wt_raise(senses->actors->positions[slot], DRAWN_ABOVE);
     float scale = wt_senses_range_scale(senses, slot);
     if (wt_kit_has(settings, WT_KIT_HEARING))
-        draw_sense_range(drawing, WITS_LAYER_HEARING, WITS_SKY, "hearing range", at,
+        draw_sense_range(drawing, WITS_LAYER_HEARING, WITS_BLUE, "hearing range", at,
                          settings->hearing.range * scale);
     if (wt_kit_has(settings, WT_KIT_POLL))
         draw_sense_range(drawing, WITS_LAYER_CONTACTS, WITS_GREY, "polling range", at,

@@ -87,6 +87,15 @@ static void gather_listeners(const wt_senses *senses, wt_sense_worker *worker, c
     uint64_t teams = source == WT_NONE ? UINT64_MAX : WT_TEAMS_OF(senses->actors, source, keenest);
     wt_find_actors(senses, worker, teams, sound->noise.at, reach);
     for (uint32_t i = 0; i < worker->found.count; i++) {
+        uint32_t slot = worker->found.items[i];
+        WT_PREFETCH(&senses->minds[slot]);
+        WT_PREFETCH(&senses->stirs[slot]);
+        WT_PREFETCH(&senses->actors->bodies[slot]);
+        WT_PREFETCH(&senses->actors->positions[slot]);
+        WT_PREFETCH(&senses->actors->user_data[slot]);
+        WT_PREFETCH(&senses->due[WT_KIT_MEMORY][slot]);
+    }
+    for (uint32_t i = 0; i < worker->found.count; i++) {
         wt_pair pair;
         if (wt_sound_judge(senses, sound, worker->found.items[i], &pair) == WITS_SENSED)
             wt_pair_add(senses, worker, pair);
@@ -183,6 +192,8 @@ void wt_hearing_step(wt_senses *senses)
         const wt_pair *pairs = wt_look_pairs(senses, look);
         senses->rays += look->count - look->rays;
         for (const wt_pair *pair = pairs; pair < pairs + look->count; pair++) {
+            if (pair + 4 < pairs + look->count)
+                wt_prefetch_records(senses, pair[4].other);
             if (pair->amount < wt_hearing_of(senses, pair->other)->threshold)
                 continue;
             hear_sound(senses, &senses->sounds.items[look->subject], pair);

@@ -71,6 +71,8 @@ static void gather_looks(void *context, uint32_t begin, uint32_t end, uint32_t w
         waiting += !job->of_actors || wt_time_has_come(senses, due[subject]);
     }
     for (uint32_t i = 0; i < waiting; i++) {
+        if (job->of_actors && i + 4 < waiting && senses->minds[subjects[i + 4]].held)
+            wt_prefetch_records(senses, subjects[i + 4]);
         wt_look *look = &senses->looks.items[begin + count];
         *look = (wt_look){.subject = subjects[i], .worker = worker};
         count += gather_look(job, look);
@@ -154,10 +156,12 @@ static float mean_through(const float *through, uint32_t count)
     return sum / (float)count;
 }
 
+/// Only sight has three rays or more, and its first three stand above each other.
 static float cast_at_level(const wits_level *level, const wits_ray *rays, uint32_t count)
 {
-    uint32_t clear = 0;
-    for (uint32_t i = 0; i < count; i++)
+    bool sheaf = count >= WT_SHEAF_RAYS;
+    uint32_t clear = sheaf ? wt_count_bits(wt_level_sheaf_clear(level, rays)) : 0;
+    for (uint32_t i = sheaf ? WT_SHEAF_RAYS : 0; i < count; i++)
         clear += !wt_level_blocked(level, rays[i]);
     return (float)clear / (float)count;
 }
@@ -197,6 +201,8 @@ static void settle_looks(void *context, uint32_t begin, uint32_t end, uint32_t w
     for (const wt_look *look = senses->looks.items + begin; look < senses->looks.items + end; look++) {
         wt_pair *pairs = wt_look_pairs(senses, look);
         uint32_t ray = look->first_ray;
+        if (job->of_actors && look + 2 < senses->looks.items + end)
+            wt_prefetch_records(senses, look[2].subject);
         for (wt_pair *pair = pairs; pair < pairs + look->count; ray += pair++->rays) {
             if (pair->rays > 0 && senses->caster) {
                 pair->through = mean_through(senses->batch_through.items + ray, pair->rays);

@@ -44,8 +44,8 @@ wt_senses *wt_senses_create(wt_actors *actors, wt_events *events, wits_level *le
     wt_environment_init(&senses->environment);
     for (uint32_t worker = 0; senses->workers && worker < env->workers; worker++)
         senses->workers[worker].spread.env = env;
-    // With room for a record, even an empty shelf points somewhere.
-    if (senses->workers && wt_array_reserve(env, &senses->shelves.records, 1) &&
+    // With room for some records, even an empty shelf points somewhere.
+    if (senses->workers && wt_array_reserve(env, &senses->shelves.records, 2) &&
         wt_kits_init(&senses->kits, actors) && wt_senses_reserve(senses, actors->capacity) &&
         wt_senses_learn_words(senses))
         return senses;
