@@ -249,7 +249,7 @@ void wt_triggers_draw(const wt_triggers *triggers, wits_drawing *drawing)
         if (!wt_pool_alive(&triggers->pool, slot))
             continue;
         wits_vec3 center = trigger_center(triggers, &trigger->def);
-        wits_color color = trigger->def.enabled ? WITS_PURPLE : WITS_GREY;
+        wits_color color = trigger->def.enabled ? WITS_TEAL : WITS_GREY;
         wits_draw_pen(drawing, WITS_LAYER_TRIGGERS, color);
         wits_draw_key(drawing, trigger->def.enabled ? "trigger" : "trigger, off");
         if (trigger->def.shape == WITS_TRIGGER_BOX)

@@ -83,8 +83,11 @@ uint32_t wt_level_sheaf_clear(const wits_level *level, const wits_ray rays[WT_SH
     }
     sheaf.low = low - fabsf(low) * 16 * FLT_EPSILON;
     sheaf.high = high + fabsf(high) * 16 * FLT_EPSILON;
-    uint32_t clear = WT_DISPATCH(level->env, sheaf_past_objects)(level, &sheaf, rays->mask, (1u << WT_SHEAF_RAYS) - 1);
-    return level->obstacle_pool.alive ? WT_DISPATCH(level->env, sheaf_past_obstacles)(level, &sheaf, rays, clear) : clear;
+    uint32_t clear =
+        WT_DISPATCH(level->env, sheaf_past_objects)(level, &sheaf, rays->mask, (1u << WT_SHEAF_RAYS) - 1);
+    return level->obstacle_pool.alive
+               ? WT_DISPATCH(level->env, sheaf_past_obstacles)(level, &sheaf, rays, clear)
+               : clear;
 }
 
 // Along (b - a) x (c - a), and not of unit length.

@@ -9,8 +9,10 @@ WT_KERNEL WT_FORCED uint32_t WT_LANED(sheaf_enters)(const wt_tree_node *node, co
     for (uint32_t axis = 0; axis < 3; axis += 2) {
         wt_lanes from = wt_splat(first->from[axis]);
         uint32_t plane = first->enter_plane[axis];
-        enter = wt_most(wt_mul(wt_sub(wt_load(node->planes[plane]), from), wt_splat(first->enter_rate[axis])), enter);
-        leave = wt_least(wt_mul(wt_sub(wt_load(node->planes[plane ^ 1]), from), wt_splat(first->leave_rate[axis])), leave);
+        enter = wt_most(wt_mul(wt_sub(wt_load(node->planes[plane]), from), wt_splat(first->enter_rate[axis])),
+                        enter);
+        leave = wt_least(
+            wt_mul(wt_sub(wt_load(node->planes[plane ^ 1]), from), wt_splat(first->leave_rate[axis])), leave);
     }
     wt_lanes eye = wt_splat(first->from[1]), low = wt_splat(sheaf->low), high = wt_splat(sheaf->high);
     wt_lanes bottom = wt_least(wt_mul(enter, low), wt_mul(leave, low));
@@ -20,8 +22,8 @@ WT_KERNEL WT_FORCED uint32_t WT_LANED(sheaf_enters)(const wt_tree_node *node, co
     return wt_bits(wt_and(wt_less_equal(enter, leave), overlaps));
 }
 
-/// As wt_any_leaf. `packs` are the leaves, if they are triangles.
-WT_KERNEL WT_FORCED uint32_t WT_LANED(sheaf_leaf)(wt_ray_walk *walk, const ray_sheaf *sheaf, const wt_triangle_pack *packs)
+/// As wt_any_leaf.
+WT_KERNEL WT_FORCED uint32_t WT_LANED(sheaf_leaf)(wt_ray_walk *walk, const ray_sheaf *sheaf)
 {
     while (walk->waiting) {
         uint32_t child = walk->children[--walk->waiting];
@@ -29,33 +31,26 @@ WT_KERNEL WT_FORCED uint32_t WT_LANED(sheaf_leaf)(wt_ray_walk *walk, const ray_s
             return child - WT_TREE_LEAF;
         const wt_tree_node *node = &walk->nodes[child];
         uint32_t waiting = walk->waiting;
-        for (uint32_t entered = WT_LANED(sheaf_enters)(node, sheaf); entered; entered &= entered - 1) {
-            child = node->children[wt_lowest_bit(entered)];
-            walk->children[waiting++] = child;
-            // Short rays all over a level wait on memory, and not on arithmetic.
-            const char *next = child < WT_TREE_LEAF ? (const char *)&walk->nodes[child]
- : packs ? (const char *)&packs[child - WT_TREE_LEAF] : (const char *)node;
-            for (size_t offset = 0; offset < sizeof *node; offset += 64)
-                WT_PREFETCH(next + offset);
-        }
+        for (uint32_t entered = WT_LANED(sheaf_enters)(node, sheaf); entered; entered &= entered - 1)
+            walk->children[waiting++] = wt_ray_walk_fetch(walk, node->children[wt_lowest_bit(entered)]);
         walk->waiting = waiting;
     }
     return WT_NONE;
 }
 
 /// Takes a bit for each ray, and gives those that no object blocks.
-WT_KERNEL uint32_t WT_LANED(sheaf_past_objects)(const wits_level *level, const ray_sheaf *sheaf, uint32_t mask,
-                                                uint32_t clear)
+WT_KERNEL uint32_t WT_LANED(sheaf_past_objects)(const wits_level *level, const ray_sheaf *sheaf,
+                                                uint32_t mask, uint32_t clear)
 {
     const wt_box_tree *top = &level->trees->objects.boxes;
     wt_ray_walk objects, packs;
-    wt_ray_walk_begin(&objects, top);
-    for (uint32_t leaf; clear && (leaf = WT_LANED(sheaf_leaf)(&objects, sheaf, NULL)) != WT_NONE;) {
+    wt_ray_walk_begin(&objects, top, NULL);
+    for (uint32_t leaf; clear && (leaf = WT_LANED(sheaf_leaf)(&objects, sheaf)) != WT_NONE;) {
         const wt_level_object *object = &level->objects.items[top->ids.items[leaf]];
         if (!(mask >> object->def.layer & 1))
             continue;
-        wt_ray_walk_begin(&packs, &object->tree->boxes);
-        for (uint32_t pack; clear && (pack = WT_LANED(sheaf_leaf)(&packs, sheaf, object->tree->packs)) != WT_NONE;) {
+        wt_ray_walk_begin(&packs, &object->tree->boxes, object->tree->packs);
+        for (uint32_t pack; clear && (pack = WT_LANED(sheaf_leaf)(&packs, sheaf)) != WT_NONE;) {
             for (uint32_t rays = clear; rays; rays &= rays - 1) {
                 wt_lanes shares;
                 uint32_t ray = wt_lowest_bit(rays);
@@ -73,8 +68,8 @@ WT_KERNEL uint32_t WT_LANED(sheaf_past_obstacles)(const wits_level *level, const
 {
     const wt_box_tree *top = &level->trees->obstacles.boxes;
     wt_ray_walk walk;
-    wt_ray_walk_begin(&walk, top);
-    for (uint32_t leaf; clear && (leaf = WT_LANED(sheaf_leaf)(&walk, sheaf, NULL)) != WT_NONE;) {
+    wt_ray_walk_begin(&walk, top, NULL);
+    for (uint32_t leaf; clear && (leaf = WT_LANED(sheaf_leaf)(&walk, sheaf)) != WT_NONE;) {
         const wt_obstacle *obstacle = &level->obstacles.items[top->ids.items[leaf]];
         bool blocks = obstacle->def.enabled && (rays->mask >> obstacle->def.layer & 1);
         for (uint32_t left = blocks ? clear : 0; left; left &= left - 1) {

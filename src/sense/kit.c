@@ -64,30 +64,31 @@ wits_status wt_kit_set_interest(wt_kit_settings *settings, uint32_t tag, const w
 
 static wits_status derive_kit(wt_kit *kit, wt_actors *actors, wits_error *error)
 {
-    kit->hash = wt_hash_bytes(0, &kit->set, sizeof kit->set);
+    kit->hash = wt_hash_bytes(0, &kit->set, sizeof kit->set) | 1;
     kit->half_field = kit->set.sight.fov * kit->set.sight.peripheral / 2;
     kit->cos_half_field = kit->half_field < 180 ? (float)wt_cos((double)kit->half_field * WT_RADIANS) : -2;
     WT_TRY(wt_actors_tags(actors, kit->set.sight.tags, &kit->sight_tags, error));
     return wt_actors_tags(actors, kit->set.poll.tags, &kit->poll_tags, error);
 }
 
+static bool resize_kits(wt_env *env, wt_kits *kits, uint32_t count)
+{
+    return wt_array_reserve(env, &kits->hashes, count) && wt_array_resize(env, &kits->list, count);
+}
+
 bool wt_kits_init(wt_kits *kits, wt_actors *actors)
 {
-    if (!wt_array_resize(actors->env, &kits->list, 1))
+    if (!resize_kits(actors->env, kits, 1))
         return false;
     wt_kit_settings_init(&kits->list.items[0].set);
-    return derive_kit(&kits->list.items[0], actors, NULL) == WITS_OK;
+    bool derived = derive_kit(&kits->list.items[0], actors, NULL) == WITS_OK;
+    kits->hashes.items[0] = kits->list.items[0].hash;
+    return derived;
 }
 
-static bool kit_is_live(const wt_kits *kits, uint32_t index)
+static bool same_settings(const void *one, const void *other)
 {
-    return index == 0 || kits->list.items[index].users > 0;
-}
-
-static bool same_kit(const wt_kit *a, const wt_kit *b)
-{
-    const void *bytes = &a->set, *other_bytes = &b->set;
-    return a->hash == b->hash && memcmp(bytes, other_bytes, sizeof a->set) == 0;
+    return memcmp(one, other, sizeof(wt_kit_settings)) == 0;
 }
 
 wits_status wt_kits_find(wt_kits *kits, wt_actors *actors, const wt_kit_settings *settings, uint32_t *index,
@@ -97,16 +98,18 @@ wits_status wt_kits_find(wt_kits *kits, wt_actors *actors, const wt_kit_settings
     WT_TRY(derive_kit(&wanted, actors, error));
     uint32_t free_place = kits->list.count;
     for (uint32_t i = kits->list.count; i-- > 0;) {
-        if (!kit_is_live(kits, i)) {
+        if (kits->hashes.items[i] == 0) {
             free_place = i;
-        } else if (same_kit(&kits->list.items[i], &wanted)) {
+        } else if (kits->hashes.items[i] == wanted.hash &&
+                   same_settings(&kits->list.items[i].set, settings)) {
             *index = i;
             return WITS_OK;
         }
     }
-    if (free_place == kits->list.count && !wt_array_resize(actors->env, &kits->list, free_place + 1))
+    if (free_place == kits->list.count && !resize_kits(actors->env, kits, free_place + 1))
         return wt_out_of_memory(error);
     kits->list.items[free_place] = wanted;
+    kits->hashes.items[free_place] = 0;
     *index = free_place;
     return WITS_OK;
 }
@@ -117,6 +120,7 @@ void wt_kits_use(wt_kits *kits, uint32_t index, int32_t change)
         return;
     wt_kit *kit = &kits->list.items[index];
     kit->users += (uint32_t)change;
+    kits->hashes.items[index] = kit->users > 0 ? kit->hash : 0;
     for (uint32_t parts = kit->set.has; parts; parts &= parts - 1)
         kits->users[wt_lowest_bit(parts)] += (uint32_t)change;
 }
@@ -136,9 +140,10 @@ void wt_kits_archive(wt_archive *archive, wt_kits *kits, wt_actors *actors)
     if (wt_loading(archive)) {
         memset(kits->users, 0, sizeof kits->users);
         kits->list.count = 1;
-        if (!wt_archive_allocated(archive, wt_array_resize(actors->env, &kits->list, count + 1)))
+        if (!wt_archive_allocated(archive, resize_kits(actors->env, kits, count + 1)))
             return;
         memset(kits->list.items + 1, 0, count * sizeof(wt_kit));
+        memset(kits->hashes.items + 1, 0, count * sizeof *kits->hashes.items);
     }
     if (count == 0)
         return;
@@ -162,4 +167,5 @@ void wt_kits_archive(wt_archive *archive, wt_kits *kits, wt_actors *actors)
 void wt_kits_free(wt_env *env, wt_kits *kits)
 {
     wt_array_free(env, &kits->list);
+    wt_array_free(env, &kits->hashes);
 }

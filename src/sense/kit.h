@@ -57,6 +57,7 @@ typedef struct wt_kit {
 
 typedef struct wt_kits {
     WT_ARRAY(wt_kit) list;
+    wt_keys hashes;               // of each kit that is in use, or 0; apart, so that a search is quick
     uint32_t users[WT_KIT_PARTS]; // actors that have each part
 } wt_kits;
 

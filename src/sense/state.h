@@ -341,10 +341,10 @@ static inline wits_conditions wt_conditions_of(const wt_senses *senses, uint32_t
 /// Asks for the records of an actor whose turn is near, which lie far apart in memory.
 static inline void wt_prefetch_records(const wt_senses *senses, uint32_t slot)
 {
-    const char *percepts = (const char *)wt_percepts_of(senses, slot), *memories = (const char *)wt_memories_of(senses, slot);
+    const char *percepts = (const char *)wt_percepts_of(senses, slot),
+               *memories = (const char *)wt_memories_of(senses, slot);
     for (size_t offset = 0; offset < 2 * sizeof(wt_record); offset += 64) {
         WT_PREFETCH(percepts + offset);
         WT_PREFETCH(memories + offset);
     }
 }
-

@@ -1,4 +1,5 @@
 // The senses all together: against brute force, on threads, saved, and short of memory.
+#include "level/level.h"
 #include "sense/watch.h"
 #include "support/levels.h"
 
@@ -114,6 +115,127 @@ TEST(sight_equals_every_pair_against_every_triangle)
         mesh_free(&mesh);
     }
     assert_true(seen > CASES(2000, 300) && unsure < seen / 100 + 2);
+}
+
+/// Whole metres half of the time, so that rays run along faces and through corners.
+static float sheaf_coordinate(wits_random *random, float most, bool whole)
+{
+    float value = wits_random_float(random, 0, most);
+    return whole ? roundf(value) : value;
+}
+
+TEST(a_sheaf_of_rays_equals_its_rays_one_by_one)
+{
+    uint32_t partly = 0;
+    for (uint64_t seed = 1; seed <= CASES(8, 2); seed++) {
+        stage("bake: false\nobjects: [{wall: [3, 0, 3, 9], height: 1, thickness: 2}, {floor: [0, 0, 9, 9], "
+              "at: [0, 2, 0], layer: 1}]\n"
+              "obstacles: [{at: [9, 1, 9], size: [4, 2, 2], turn: 20}, {at: [15, 1, 5], size: [2, 3, 2], "
+              "shape: capsule}]");
+        wits_level *level = wits_world_level(world);
+        test_mesh mesh = {0};
+        mesh_random(&mesh, seed, 20);
+        mesh_into_level(&mesh, level, NULL);
+        assert_ok(wits_level_prepare_rays(level, &test_error));
+        wits_random random;
+        wits_random_seed(&random, seed, 0);
+        for (int trial = 0; trial < 20000; trial++) {
+            float numbers[8];
+            for (int i = 0; i < 8; i++)
+                numbers[i] = sheaf_coordinate(&random, i < 4 ? 20 : 4, trial % 2);
+            wits_ray rays[WT_SHEAF_RAYS];
+            uint32_t clear = 0;
+            for (int i = 0; i < WT_SHEAF_RAYS; i++) {
+                rays[i] = (wits_ray){{numbers[0], numbers[4], numbers[1]},
+                                     {numbers[2], numbers[5 + i], numbers[3]},
+                                     trial % 3 ? 3 : 1};
+                clear |= (uint32_t)!wt_level_blocked(level, rays[i]) << i;
+            }
+            assert_int_equal(wt_level_sheaf_clear(level, rays), clear);
+            partly += clear != 0 && clear != 7;
+        }
+    }
+    assert_true(partly > 1000);
+}
+
+/// The louder of the two ways, by the level's list of walls and by a search for the shortest path.
+static double plain_volume(wits_pathfinder *finder, wits_vec3 from, wits_vec3 to, bool *round)
+{
+    wits_ray ray = {{from.x, from.y + 0.1f, from.z}, {to.x, to.y + 1.5f, to.z}, WITS_HIT_ALL};
+    uint32_t walls;
+    assert_ok(wits_level_walls(wits_world_level(world), ray, NULL, 0, &walls, &test_error));
+    double straight = exp(-0.1 * hypot(to.x - from.x, to.z - from.z)) * pow(0.5, walls);
+    wits_path_def def = {sizeof def, from, to, true};
+    wits_path path = {.size = sizeof path};
+    assert_ok(wits_path_find(finder, wits_world_navmesh(world, 0), NULL, &def, &path, &test_error));
+    *round = path.status == WITS_PATH_COMPLETE && exp(-0.1 * path.length) > straight + 1e-4;
+    return *round ? exp(-0.1 * path.length) : straight;
+}
+
+static wits_vec3 random_floor(wits_random *random)
+{
+    wits_spot spot;
+    do
+        assert_ok(wits_navmesh_random_point(wits_world_navmesh(world, 0), NULL, random, &spot, &test_error));
+    while (spot.at.y > 0.1f);
+    return spot.at;
+}
+
+TEST(hearing_equals_the_louder_of_the_walls_and_the_shortest_path)
+{
+    wits_pathfinder *finder;
+    assert_ok(wits_pathfinder_create(NULL, &finder, &test_error));
+    wits_hearing_def hearing = wits_default_hearing_def();
+    uint32_t rounds = 0;
+    for (uint64_t seed = 1; seed <= CASES(20, 3); seed++) {
+        stage("actors: []");
+        test_mesh mesh = {0};
+        mesh_random_flat(&mesh, seed, 35);
+        mesh_into_level(&mesh, wits_world_level(world), NULL);
+        assert_ok(wits_world_bake(world, NULL, &test_error));
+        wits_random random;
+        wits_random_seed(&random, seed, 0);
+        wits_actor actors[WATCHERS];
+        for (int i = 0; i < WATCHERS; i++) {
+            wits_actor_def def = wits_default_actor_def();
+            def.at = random_floor(&random);
+            assert_ok(wits_actor_create(world, &def, &actors[i], &test_error));
+            assert_ok(wits_actor_set_hearing(world, actors[i], &hearing, &test_error));
+        }
+        wits_noise shot = {.at = random_floor(&random), .loudness = 1};
+        assert_ok(wits_world_make_noise(world, shot, &test_error));
+        watch(STEP);
+        for (int i = 0; i < WATCHERS; i++) {
+            bool round;
+            wits_percept heard = {0};
+            wits_actor_last_sound(world, actors[i], -1, &heard);
+            double wanted = plain_volume(finder, shot.at, place_of(world, actors[i]), &round);
+            if (fabs(wanted - 0.1) > 1e-3)
+                assert_near(heard.amount, wanted > 0.1 ? wanted : 0, 1e-3);
+            rounds += round && wanted > 0.1;
+        }
+    }
+    assert_true(rounds > CASES(100, 10));
+    wits_pathfinder_destroy(finder);
+}
+
+TEST(equal_settings_are_kept_once_and_old_ones_make_way)
+{
+    stage("actors: [{name: w, count: 100, sight: true}]");
+    wits_world_stats before = {.size = sizeof before}, after = before;
+    wits_sight_def def = wits_default_sight_def();
+    for (int i = 0; i < 1000; i++) {
+        def.range = (float)i;
+        assert_ok(wits_actor_set_sight(world, who(i % 2 ? "w1" : "w2"), &def, &test_error));
+        assert_ok(wits_world_get_stats(world, i < 10 ? &before : &after, &test_error));
+    }
+    assert_int_equal(after.memory, before.memory);
+    const char *names[] = {"w1", "w2", "w3"};
+    const float ranges[] = {999, 998, 20};
+    for (int i = 0; i < 3; i++) {
+        assert_ok(wits_actor_get_sight(world, who(names[i]), &def, &test_error));
+        assert_true(def.range == ranges[i]);
+    }
 }
 
 #define BUSTLE                                                                                               \
@@ -268,6 +390,9 @@ TEST(each_view_is_drawn_and_cones_stop_at_walls)
 }
 
 TEST_MAIN(RUN(sight_equals_every_pair_against_every_triangle),
+          RUN(a_sheaf_of_rays_equals_its_rays_one_by_one),
+          RUN(hearing_equals_the_louder_of_the_walls_and_the_shortest_path),
+          RUN(equal_settings_are_kept_once_and_old_ones_make_way),
           RUN(results_do_not_depend_on_threads_or_on_saving), RUN(a_warmed_up_step_allocates_nothing),
           RUN(a_damaged_snapshot_does_no_harm), RUN(any_allocation_may_fail),
           RUN(each_view_is_drawn_and_cones_stop_at_walls))
