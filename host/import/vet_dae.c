@@ -123,7 +123,7 @@ wits_status wh_vet_dae(wh_level_file *file, wits_error *error)
     wits_status status = scan_tags(&scan, error);
     if (scan.holders.items)
         qsort(scan.holders.items, scan.holders.count, sizeof *scan.holders.items, compare_ids);
-    for (size_t i = 0; i < scan.holders.count && status == WITS_OK; i++) {
+    for (size_t i = 0; scan.holders.items && i < scan.holders.count && status == WITS_OK; i++) {
         if (!measure_holder(&scan, &scan.holders.items[i], 0))
             status = fail_at(&scan, scan.holders.items[i].id, WITS_BAD_DATA,
                              "this node's instances hold themselves, or are nested over 256 deep", error);

@@ -22,6 +22,7 @@ typedef struct tree_builder {
     wt_env *env;
     wt_box_tree *tree;
     uint32_t leaf_size;
+    uint32_t leaves; // so far
 } tree_builder;
 
 typedef struct tree_split {
@@ -162,7 +163,7 @@ static uint32_t split_into_children(tree_range *parts, uint32_t leaf_size, bool 
 }
 
 // Each of these returns the child that it made, or WT_NONE when memory ran out.
-static uint32_t add_tree_leaf(const tree_builder *builder, tree_range range)
+static uint32_t add_tree_leaf(tree_builder *builder, tree_range range)
 {
     wt_indices *ids = &builder->tree->ids;
     uint32_t first = ids->count;
@@ -170,10 +171,10 @@ static uint32_t add_tree_leaf(const tree_builder *builder, tree_range range)
         return WT_NONE;
     for (uint32_t i = 0; i < builder->leaf_size; i++)
         ids->items[first + i] = i < range.count ? range.items[i].id : WT_NONE;
-    return WT_TREE_LEAF | first / builder->leaf_size;
+    return WT_TREE_LEAF | builder->leaves++;
 }
 
-static uint32_t add_tree_node(const tree_builder *builder, tree_range range, uint32_t depth)
+static uint32_t add_tree_node(tree_builder *builder, tree_range range, uint32_t depth)
 {
     wt_box_tree *tree = builder->tree;
     uint32_t node = tree->nodes.count;
@@ -195,7 +196,7 @@ static uint32_t add_tree_node(const tree_builder *builder, tree_range range, uin
 bool wt_box_tree_build(wt_env *env, wt_box_tree *tree, wt_tree_item *items, uint32_t count,
                        uint32_t leaf_size)
 {
-    tree_builder builder = {env, tree, leaf_size};
+    tree_builder builder = {env, tree, leaf_size, 0};
     tree->nodes.count = tree->ids.count = 0;
     if (count == 0 || add_tree_node(&builder, (tree_range){items, count, 0}, 0) != WT_NONE)
         return true;

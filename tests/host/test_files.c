@@ -102,8 +102,7 @@ TEST(every_form_of_a_table_gives_the_same_numbers)
     static const char *const forms[] = {
         "a,b,c\n1.5,-2,3000\n4,5.25,6\n",
         "a;b;c\r\n1,5;-2;3.000\r\n4;5,25;6",
-        "sep=;\na;b;c\n1.5;\xe2\x88\x92"
-        "2;3 000\n4;5.25;6\n",
+        "sep=;\na;b;c\n1.5;\342\210\2222;3 000\n4;5.25;6\n",
         "```csv\na;b;c\n1,5;-2;3000\n4;5.25;6\n```\n",
         "a\tb\tc\n1.5\t-2\t3e3\n4\t5.25\t6\n",
         "  a b   c\n 1.5  -2 3000 \n4 5.25 6\n",
