@@ -97,7 +97,7 @@ std::vector<std::vector<int>> TileCachePeer::State::bin_triangles(const RecastIn
     std::vector<std::vector<int>> bins(columns * rows);
     for (size_t t = 0; t < input.indices.size(); t += 3) {
         const int *corners = &input.indices[t];
-        int first[3], last[3];
+        int first[3] = {}, last[3] = {};
         for (int axis : {0, 2}) {
             auto [least, most] =
                 std::minmax({input.vertices[3 * corners[0] + axis], input.vertices[3 * corners[1] + axis],

@@ -53,6 +53,7 @@ static wits_status begin_nav_query(const wits_navmesh *navmesh, const wits_filte
 {
     WT_REQUIRE_POINTER(error, navmesh);
     WT_REQUIRE(error, result, "the place for the result is null");
+    query->start = (wt_place){point, WT_NONE};
     WT_TRY(take_filter_mask(given, &query->filter, error));
     return wt_nav_locate(navmesh, &query->filter, point, name, &query->start, error);
 }

@@ -31,12 +31,35 @@ static uint32_t count_cracks(const wits_navmesh *mesh, const wits_navmesh *whole
     return cracks;
 }
 
+// Baked triangles, a grid, or a finished navmesh.
+static site site_to_carve(uint64_t seed)
+{
+    wits_bake_def def = agent_of(0.5f, seed % 2 ? 8 : 0);
+    test_mesh triangles = {0};
+    def.walkable = seed % 5 == 2;
+    if (def.walkable)
+        for (uint32_t i = 0; i < 40; i++) // a fan of thin triangles
+            mesh_quad(&triangles, wt_v3(0.1f * i, 0, 0), wt_v3(0.75f * i, 0, 30),
+                      wt_v3(0.75f * (i + 1), 0, 30), wt_v3(0.1f * (i + 1), 0, 0));
+    else if (seed % 5 != 3)
+        mesh_random_flat(&triangles, seed, 30);
+    if (seed % 5 != 3)
+        return site_bake(&triangles, def);
+    uint8_t cells[30 * 30];
+    wits_random random = random_from(seed + 1);
+    for (uint32_t i = 0; i < sizeof cells; i++)
+        cells[i] = wits_random_chance(&random, 0.06f) ? WITS_NOT_WALKABLE : 0;
+    site place;
+    assert_ok(wits_level_create(NULL, &place.level, &test_error));
+    assert_ok(wits_level_add_grid(place.level, NULL, cells, 30, 30, 1, 3, NULL, &test_error));
+    assert_ok(wits_navmesh_bake(NULL, place.level, &def, &place.mesh, &test_error));
+    return place;
+}
+
 TEST(holes_take_the_ground_within_the_radius_and_no_more)
 {
     for (uint64_t seed = 0; seed < CASES(24, 4); seed++) {
-        test_mesh triangles = {0};
-        mesh_random_flat(&triangles, seed, 30);
-        site place = site_bake(&triangles, agent_of(0.5f, seed % 2 ? 8 : 0));
+        site place = site_to_carve(seed);
         wits_navmesh *whole = nav_copy(place.mesh);
         wits_random random = random_from(seed);
         for (uint32_t i = 0; i < 30; i++) {
