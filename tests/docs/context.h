@@ -19,7 +19,7 @@ extern wits_level *level;
 extern wits_navmesh *navmesh;
 extern wits_track *track;
 extern wits_drawing *drawing;
-extern wits_actor actor, guard, sentry, thief, player, *actors;
+extern wits_actor actor, captain, guard, sentry, thief, player, *actors;
 extern wits_pose pose, *poses;
 extern wits_vec3 *vertices, goal, where;
 extern uint32_t *indices, vertex_count, triangle_count, count;
