@@ -136,7 +136,7 @@ const wits_navmesh *wt_agent_land(wt_crowd *crowd, uint32_t slot)
     if (footing_kept(crowd, agent))
         return mesh;
     bool was_off = agent->poly == WT_NONE;
-    if (!mesh || (was_off && agent->check_in > 0))
+    if (!mesh || (was_off && agent->check_in > 0 && mesh->version == crowd->versions[agent->type]))
         return NULL;
     wits_vec3 before = agent->at;
     stand_at(crowd, slot, before);
@@ -252,7 +252,7 @@ static void start_agent(wt_crowd *crowd, uint32_t slot)
                                      .check_in = (float)(bits >> 16 & 0xffff) / 0x20000,
                                      .pace = -1,
                                      .pace_stopping_distance = -1,
-                                     .calm = 2};
+                                     .calm = WT_CALM};
 }
 
 void wt_agent_set(wt_crowd *crowd, uint32_t slot, const wits_agent_def *def, uint32_t type)

@@ -3,7 +3,9 @@
 
 #define FOLLOW_REPLAN_AGE 0.5f   // seconds for which a path serves a destination that creeps
 #define FOLLOW_SHORTCUT_AGE 5.0f // seconds between looks for a shorter way, while the navmesh changes
-#define FOLLOW_PATIENCE 1.0f     // seconds without progress before it tries something else
+/// Two that each stand in the way of the other's place would push for ever. They stop after this many tries.
+#define FOLLOW_RETURNS 2
+#define FOLLOW_PATIENCE 1.0f // seconds without progress before it tries something else
 
 /// The nearest neighbour that has arrived at this one's destination, or null.
 static const wt_neighbor *fellow_at_goal(const wt_walker *walker)
@@ -140,7 +142,10 @@ static void mind_home(wt_walker *walker)
         wt_flat_distance(agent->at, agent->home) > agent->slack + 0.3f * walker->size) {
         wt_agent_drop_path(agent);
         agent->flags |= WT_AGENT_RETURNING;
+        agent->returns += agent->returns < UINT8_MAX;
         wt_agent_want_path(walker->crowd, walker->slot);
+    } else if (agent->calm >= WT_CALM) {
+        agent->returns = 0;
     }
 }
 
@@ -208,9 +213,11 @@ void wt_walker_follow(wt_walker *walker)
         wt_agent_want_path(walker->crowd, walker->slot);
 
     // The further from its place, the sooner it is let through. At a shared goal, one place is like another.
-    float astray = wt_clamp((agent->remaining - agent->slack) / walker->size - 1, 0, 20);
+    float astray = wt_clamp((agent->remaining - agent->slack) / walker->size - 1, 0,
+                            WT_RANK_STANDING - WT_RANK_RETURNING);
     if (agent->flags & WT_AGENT_RETURNING)
-        walker->rank = WT_RANK_STANDING - (fellow_at_goal(walker) ? 0 : astray);
+        walker->rank =
+            WT_RANK_STANDING - (fellow_at_goal(walker) || agent->returns > FOLLOW_RETURNS ? 0 : astray);
     else if (agent->order == WT_ORDER_ESCORT)
         walker->rank = WT_RANK_ESCORTING + 5 * agent->manner;
     else
@@ -264,7 +271,7 @@ static void end_trip(const wt_walker *walker, bool at_speed)
         wt_walker_emit(walker, WITS_EVENT_ARRIVED, 0);
 }
 
-/// Whether a body that will not move stands on the goal, and the walker has come up to it.
+/// Whether a body that will not move, or cannot, stands on the goal, and the walker has come up to it.
 static bool goal_is_held(const wt_walker *walker)
 {
     const wt_agent *agent = walker->agent;
@@ -273,8 +280,10 @@ static bool goal_is_held(const wt_walker *walker)
         uint32_t slot = walker->neighbors[i].slot;
         const wt_presence *other = &walker->crowd->presences[slot];
         float touching = other->radius + walker->radius;
-        if (wt_stands_firm(agent, other) && agent->remaining < 2 * touching &&
-            wt_flat_distance(walker->crowd->spots[slot], wt_agent_goal(agent)) + gap < touching &&
+        bool cornered = other->bearing == WT_BEARING_STANDS && agent->stalled > 2 * FOLLOW_PATIENCE;
+        if ((cornered || wt_stands_firm(agent, other)) && agent->remaining < 2 * touching &&
+            wt_flat_distance(walker->crowd->spots[slot], wt_agent_goal(agent)) <
+                (cornered ? touching + gap : touching - gap) &&
             wt_dot2(other->velocity, other->velocity) < 0.01f)
             return true;
     }
@@ -310,7 +319,7 @@ static void mind_stall(const wt_walker *walker)
     // One that keeps pace with something moving, or that is made to wait, is not failing.
     bool in_stride = agent->hindered == 0 && wt_dot2(agent->velocity, agent->desired) > 0;
     if ((agent->flags & WT_AGENT_WAITING) || agent->speed == 0 || (in_stride && agent->path_age < 1) ||
-        (walker->yielding && (agent->flags & WT_AGENT_RETURNING))) {
+        (walker->yielding && (agent->flags & WT_AGENT_RETURNING) && agent->returns <= FOLLOW_RETURNS)) {
         agent->nearest = agent->remaining;
         return;
     }

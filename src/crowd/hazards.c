@@ -154,6 +154,8 @@ static void skirt_hazard(wt_walker *walker, const wt_hazard *hazard)
     }
     walker->wanted = best;
     walker->yielding |= !still;
+    if (!still && gap < 4 * walker->size) // others must let it get clear
+        walker->rank = wt_min(walker->rank, gap / walker->size - 10);
 }
 
 void wt_walker_skirt_hazards(wt_walker *walker)

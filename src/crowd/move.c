@@ -67,7 +67,9 @@ static void walk_on_ground(wt_walker *walker)
     }
     agent->wanted = walker->wanted;
     agent->rank = walker->rank;
-    agent->calm = walker->yielding ? 0 : wt_min(agent->calm + walker->dt, 2);
+    if (walker->rank < (float)(agent->priority * WT_RANKS + WT_RANK_RETURNING))
+        agent->returns = 0;
+    agent->calm = walker->yielding ? 0 : wt_min(agent->calm + walker->dt, WT_CALM);
 
     if (!wt_walker_dash(walker))
         wt_walker_advance(walker);
@@ -84,14 +86,17 @@ static bool take_turn(wt_walker *walker)
     wits_vec3 before = *position, ground_before = agent->at;
     wt_vec2 way = wt_v2(0, 0);
     bool placed = agent->flags & WT_AGENT_MOVES_ACTOR;
+    bool by_itself = !(agent->flags & WT_AGENT_CROSSING) && agent->shove.x == 0 && agent->shove.z == 0;
     if (agent->flags & WT_AGENT_CROSSING) {
         way = wt_flat(wt_sub3(agent->at, agent->takeoff));
         placed = agent->flags & WT_AGENT_JUMPS;
         wt_walker_cross(walker);
     } else if (walker->mesh) {
         walk_on_ground(walker);
-        // One that is shuffled about keeps its facing.
-        if (agent->desired.x != 0 || agent->desired.z != 0)
+        // One that is shuffled about, or shuffles back, keeps its facing.
+        bool shuffles =
+            (agent->flags & WT_AGENT_RETURNING) && agent->remaining < agent->slack + 4 * walker->size;
+        if (!shuffles && (agent->desired.x != 0 || agent->desired.z != 0))
             way = agent->flags & WT_AGENT_WAITING ? agent->desired
                                                   : wt_along2(agent->velocity, agent->desired, 0.3f);
         before = wt_raise(ground_before, agent->base_offset);
@@ -101,8 +106,11 @@ static bool take_turn(wt_walker *walker)
         agent->velocity = agent->wanted = agent->desired = agent->shove = wt_v2(0, 0);
         placed = false;
     }
-    if (placed)
-        actors->velocities[walker->slot] = wt_scale3(wt_sub3(*position, before), 1 / walker->dt);
+    if (placed) {
+        wits_vec3 velocity = wt_scale3(wt_sub3(*position, before), 1 / walker->dt);
+        // Far from the origin, its own figure is much finer than a difference of positions.
+        actors->velocities[walker->slot] = by_itself ? wt_lift(agent->velocity, velocity.y) : velocity;
+    }
     if (agent->flags & WT_AGENT_TURNS_ACTOR)
         turn_walker(walker, way);
     return wt_dot2(agent->velocity, agent->velocity) > 0.01f;

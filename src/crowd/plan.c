@@ -44,7 +44,8 @@ static bool same_errand(const wt_agent *a, const wt_agent *b)
 {
     wits_vec3 goal = wt_agent_goal(a), other = wt_agent_goal(b);
     return goal.x == other.x && goal.y == other.y && goal.z == other.z && a->filter == b->filter &&
-           a->type == b->type && !((a->flags | b->flags) & (WT_AGENT_ASTRAY | WT_AGENT_WARY));
+           a->type == b->type && wt_flat_distance(a->at, b->at) < 2 * PLAN_PARTY_CELL &&
+           !((a->flags | b->flags) & (WT_AGENT_ASTRAY | WT_AGENT_WARY));
 }
 
 /// Adds this step's requests to the queue, with parties together.
@@ -111,8 +112,10 @@ static void add_standing_discs(plan_discs *discs, const wt_crowd *crowd, uint32_
         for (uint32_t i = walk.begin; i < walk.end; i++) {
             uint32_t other = actors->grid.ids[i];
             wt_bearing bearing = wt_bearing_of(crowd, other);
+            // Once it is stuck, those who should have made room evidently cannot.
             bool firm = bearing == WT_BEARING_FIXED ||
-                        (bearing == WT_BEARING_STANDS && crowd->agents[other].priority < agent->priority);
+                        (bearing == WT_BEARING_STANDS && (crowd->agents[other].priority < agent->priority ||
+                                                          (agent->flags & WT_AGENT_STUCK)));
             float distance = wt_distance3(actors->positions[other], agent->blockage);
             if (other != slot && firm && distance < range && wt_length3(actors->velocities[other]) < 0.2f)
                 add_plan_disc(discs, crowd->meshes[agent->type], actors->positions[other],
@@ -236,15 +239,19 @@ static void serve_parties(void *job, uint32_t begin, uint32_t end, uint32_t work
 
 // Waves
 
-/// Takes tickets from the queue until their likely work, by the distance that they span, is `budget`.
+/// Takes tickets from the queue until their likely work, by the distance that they span, is `budget`. A party
+/// is not split for that.
 static void fill_wave(plan_wave *wave, float budget)
 {
     wt_crowd *crowd = wave->crowd;
     plan_ticket *lead = NULL;
     wave->count = 0;
-    while (wave->count < PLAN_WAVE && budget > 0 && crowd->queue_head < crowd->queue.count) {
-        uint32_t slot = crowd->queue.items[crowd->queue_head++];
+    for (; wave->count < PLAN_WAVE && crowd->queue_head < crowd->queue.count; crowd->queue_head++) {
+        uint32_t slot = crowd->queue.items[crowd->queue_head];
         wt_agent *agent = &crowd->agents[slot];
+        bool joins = lead && lead->party < PLAN_PARTY && same_errand(&crowd->agents[lead->slot], agent);
+        if (budget <= 0 && !joins)
+            return;
         if (!(agent->flags & WT_AGENT_QUEUED))
             continue;
         bool wanted = (agent->flags & WT_AGENT_PENDING) && !wt_actor_dead(crowd->actors, slot);
@@ -261,8 +268,7 @@ static void fill_wave(plan_wave *wave, float budget)
             continue;
         plan_ticket *ticket = &wave->tickets[wave->count++];
         *ticket = (plan_ticket){.slot = slot, .why = WT_NONE, .work = PLAN_OVERHEAD};
-        if (!lead || lead->party == PLAN_PARTY || !same_errand(&crowd->agents[lead->slot], agent))
-            lead = ticket;
+        lead = joins ? lead : ticket;
         lead->party++;
         budget -= PLAN_OVERHEAD + wt_flat_distance(agent->at, wt_agent_goal(agent));
     }

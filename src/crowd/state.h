@@ -7,6 +7,8 @@
 
 /// Metres: further than any path goes.
 #define WT_FAR 1e9f
+/// Seconds after which having given way is forgotten.
+#define WT_CALM 15.0f
 
 /// Who gives way: the lower rank wins. An agent's rank is its priority times WT_RANKS, plus one of these.
 enum {
@@ -16,7 +18,8 @@ enum {
     WT_RANK_ESCORTING = 72,   // so that it never hinders its leader
     WT_RANK_APPROACHING = 80, // a gate or a link; and more with distance
     WT_RANK_WAITING = 100,    // likewise
-    WT_RANK_STANDING = 140,   // less for one that is far from its place
+    WT_RANK_RETURNING = 125,  // from far off its place; and up to the next as it gets nearer
+    WT_RANK_STANDING = 140,
     WT_RANKS = 256,
 };
 
@@ -110,8 +113,8 @@ typedef struct wt_agent {
     uint32_t gate;          // plus one; 0 for none
     uint32_t filter, flock; // likewise
     uint8_t type, avoidance, priority, order, activity, steering;
-    uint8_t relays; // how many have passed on the push that it gives way to
-    uint8_t unused;
+    uint8_t relays;  // how many have passed on the push that it gives way to
+    uint8_t returns; // how often it has set out for `home` since it last had peace, or a walker moved it
     uint64_t path_version; // of the navmesh when the path was last known to be good
     wits_actor target;
     wits_link link; // that it is on

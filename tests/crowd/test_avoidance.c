@@ -221,9 +221,52 @@ TEST(an_idle_agent_lets_a_cart_by)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(two_swap_places), RUN(any_number_cross_a_small_circle_at_any_quality),
-          RUN(bodies_of_all_sizes_and_speeds_keep_apart), RUN(a_lower_priority_number_gives_way_less),
-          RUN(other_storeys_and_no_avoidance_are_ignored),
+TEST(a_crowd_keeps_out_of_the_carts)
+{
+    wits_world *world = scene_of(
+        FIELD "obstacles:\n- {at: [-12, 1, -3], size: [4, 2, 2], carve: false, velocity: [2.5, 0, 0]}\n"
+              "- {at: [16, 1, 3], size: [4, 2, 2], carve: false, velocity: [-2.5, 0, 0]}\n"
+              "actors: [{count: 16, at: [0, 0, -13], go_by: [0, 0, 26]}, {count: 16, at: [2, 0, 13], go_by: "
+              "[0, 0, -26]}]");
+    wits_actor actors[32];
+    uint32_t count, arrived = 0;
+    wits_world_actors(world, actors, 32, &count);
+    while (wits_world_time(world) < 20) {
+        arrived += crowd_judge(world, 30, 1.0f / 30, 0, NULL).arrivals;
+        float travelled = 2.5f * (float)wits_world_time(world);
+        for (uint32_t i = 0; i < 2 * count; i++) {
+            wits_vec3 cart = i % 2 ? wt_v3(travelled - 12, 0, -3) : wt_v3(16 - travelled, 0, 3);
+            wits_vec3 offset = wt_sub3(place_of(world, actors[i / 2]), cart);
+            assert_at_least(wt_length2(wt_v2(wt_max(fabsf(offset.x) - 2, 0), wt_max(fabsf(offset.z) - 1, 0))),
+                            0.4);
+        }
+    }
+    assert_int_equal(arrived, count);
+    wits_world_destroy(world);
+}
+
+TEST(one_that_is_cornered_on_the_goal_is_near_enough)
+{
+    wits_world *world = scene_of("objects: [{floor: [-10, -0.7, 10, 0.7]}]\n"
+                                 "actors: [{name: a, goal: [9.4, 0, 0]}, {name: b, at: [9.4, 0, 0]}]");
+    assert_all_arrive(world, 1, 8);
+    wits_world_destroy(world);
+}
+
+TEST(two_that_stand_in_each_others_way_home_give_up)
+{
+    wits_world *world = scene_of(
+        "objects: [{floor: [-20, -0.7, 20, 0.7]}]\n"
+        "actors: [{name: a, at: [-3, 0, 0], goal: [3, 0, 0]}, {name: b, at: [3, 0, 0], goal: [-3, 0, 0]}]");
+    assert_int_equal(crowd_judge(world, 30, 60, 60, NULL).arrived, 2);
+    assert_at_most(crowd_judge(world, 30, 1, 0, NULL).speed, 0);
+    wits_world_destroy(world);
+}
+
+TEST_MAIN(RUN(a_crowd_keeps_out_of_the_carts), RUN(one_that_is_cornered_on_the_goal_is_near_enough),
+          RUN(two_that_stand_in_each_others_way_home_give_up), RUN(two_swap_places),
+          RUN(any_number_cross_a_small_circle_at_any_quality), RUN(bodies_of_all_sizes_and_speeds_keep_apart),
+          RUN(a_lower_priority_number_gives_way_less), RUN(other_storeys_and_no_avoidance_are_ignored),
           RUN(it_takes_another_door_round_those_who_will_not_move), RUN(idle_agents_step_aside_and_go_back),
           RUN(a_stuck_agent_says_so_once_and_goes_on_when_it_can),
           RUN(a_goal_that_another_holds_is_reached_beside_it),

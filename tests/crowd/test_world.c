@@ -285,7 +285,59 @@ TEST(settings_come_from_presets_and_can_be_changed_on_the_way)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(threads_and_lanes_change_no_bit), RUN(planning_is_budgeted_and_fair_and_nobody_waits_to_move),
+/// The steps until a company in one corner of a town all have paths to goals `spread` apart in the other.
+static uint32_t steps_to_plan(const wits_world *town, float spread)
+{
+    wits_world *world = world_copy(NULL, town);
+    wits_crowd_def def = wits_default_crowd_def();
+    wits_filter anywhere = wits_default_filter();
+    wits_spot start, goal;
+    def.planning_budget = 3000;
+    anywhere.snap = 20;
+    assert_ok(wits_world_set_crowd(world, &def, &test_error));
+    assert_ok(
+        wits_navmesh_nearest(wits_world_navmesh(world, 0), &anywhere, wt_v3(1, 0, 1), &start, &test_error));
+    assert_ok(wits_navmesh_nearest(wits_world_navmesh(world, 0), &anywhere, wt_v3(199, 0, 199), &goal,
+                                   &test_error));
+    for (uint32_t i = 0; i < 32; i++) {
+        wits_actor actor = add_walker(world, wt_add3(start.at, wt_v3(0.1f * (float)i, 0, 0)),
+                                      wt_raise(goal.at, spread * (float)i));
+        assert_ok(wits_agent_stop(world, actor, &test_error));
+    }
+    uint32_t steps = 0;
+    do {
+        step_once(world);
+    } while (++steps < 1000 && stats_of(world).paths_pending > 0);
+    wits_world_destroy(world);
+    return steps;
+}
+
+TEST(those_with_one_goal_share_a_search)
+{
+    wits_world *town = town_with_walkers(NULL, 200, 0, NULL);
+    assert_at_most(steps_to_plan(town, 0), 0.7 * steps_to_plan(town, 0.001f));
+    wits_world_destroy(town);
+}
+
+TEST(the_views_show_paths_and_who_waits)
+{
+    wits_world *world = scene_of(fair);
+    wits_drawing *drawing;
+    run_for(world, 4);
+    assert_ok(wits_drawing_create(NULL, &drawing, &test_error));
+    wits_drawing_clear(drawing, 1u << WITS_LAYER_PATHS | 1u << WITS_LAYER_AVOIDANCE);
+    wits_world_draw(world, 0, drawing);
+    uint32_t count, found = 0;
+    const wits_key *keys = wits_drawing_keys(drawing, &count);
+    for (uint32_t i = 0; i < count; i++)
+        found += wt_choice_find("path|velocity|waiting its turn|right of way", keys[i].text) != WT_NONE;
+    assert_int_equal(found, 4);
+    wits_drawing_destroy(drawing);
+    wits_world_destroy(world);
+}
+
+TEST_MAIN(RUN(those_with_one_goal_share_a_search), RUN(the_views_show_paths_and_who_waits),
+          RUN(threads_and_lanes_change_no_bit), RUN(planning_is_budgeted_and_fair_and_nobody_waits_to_move),
           RUN(a_warmed_up_step_allocates_nothing), RUN(a_save_or_a_snapshot_resumes_exactly),
           RUN(a_damaged_snapshot_crashes_nothing), RUN(any_allocation_may_fail),
           RUN(bad_arguments_are_refused_and_change_nothing), RUN(steps_of_any_length_keep_bodies_apart),
