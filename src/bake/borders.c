@@ -182,9 +182,9 @@ bool wt_sheet_borders(wt_floor_sheet *sheet, uint32_t *plain)
     wt_arena *arena = sheet->floors->arena;
     int32_t rim = BORDER_FRAME + 1;
     border_map map = {.sheet = sheet,
-                      .origin = {sheet->low.x - rim, sheet->low.z - rim},
-                      .columns = sheet->high.x - sheet->low.x + 1 + 2 * rim,
-                      .rows = sheet->high.z - sheet->low.z + 1 + 2 * rim};
+                      .origin = {sheet->box.low.x - rim, sheet->box.low.z - rim},
+                      .columns = sheet->box.high.x - sheet->box.low.x + 1 + 2 * rim,
+                      .rows = sheet->box.high.z - sheet->box.low.z + 1 + 2 * rim};
     size_t cells = (size_t)map.columns * (size_t)map.rows;
     map.labels = WT_TAKE_ZEROED(arena, uint8_t, cells);
     map.corners = WT_TAKE_ZEROED(arena, uint8_t, cells);

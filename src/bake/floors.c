@@ -2,12 +2,12 @@
 
 #include "base/sort.h"
 
-static void assign_face_roles(wt_raster *raster, float least_up)
+static void assign_face_roles(wt_floors *floors, float least_up)
 {
-    for (uint32_t i = 0; i < raster->faces.count; i++) {
-        wt_face *face = &raster->faces.items[i];
+    for (uint32_t i = 0; i < floors->raster->faces.count; i++) {
+        const wt_face *face = &floors->raster->faces.items[i];
         float needed = face->area == WITS_NOT_WALKABLE ? WT_GENTLE_UP : least_up;
-        face->role = face->up >= needed ? face->area : WT_FACE_OBSTACLE;
+        floors->roles[i] = face->up >= needed ? face->area : WT_FACE_OBSTACLE;
     }
 }
 
@@ -20,7 +20,7 @@ uint32_t wt_floor_face_at(const wt_floors *floors, const wt_floor *node, wt_vec2
     for (uint32_t i = raster->heads[wt_node_cell(floors, node)]; i; i = raster->fragments.items[i].next) {
         const wt_fragment *fragment = &raster->fragments.items[i];
         const wt_face *face = &raster->faces.items[fragment->face];
-        if (face->role >= WITS_MAX_AREAS || fragment->low > node->y ||
+        if (floors->roles[fragment->face] >= WITS_MAX_AREAS || fragment->low > node->y ||
             fragment->high < node->y - floors->step || !wt_face_holds(face, x, z))
             continue;
         // Of floors that lie on each other, the higher area shows.
@@ -35,20 +35,17 @@ uint32_t wt_floor_face_at(const wt_floors *floors, const wt_floor *node, wt_vec2
     return best;
 }
 
-// There is room for it.
-static inline wt_floor *add_floor_node(wt_floors *floors, wt_point cell, uint32_t face, float y,
-                                       float ceiling)
+// Field by field: compilers build a whole struct on the stack, and reading it back stalls the processor.
+static inline void start_floor(wt_floor *node, wt_point cell, uint32_t face, float y, float ceiling)
 {
-    wt_floor *node = &floors->nodes.items[floors->nodes.count++];
-    *node = (wt_floor){.y = y,
-                       .ceiling = ceiling,
-                       .face = face,
-                       .surface = y,
-                       .clearance = FLT_MAX,
-                       .wall = WT_NONE,
-                       .x = (uint16_t)cell.x,
-                       .z = (uint16_t)cell.z};
-    return node;
+    memset(node->links, 0, sizeof node->links);
+    node->y = node->surface = y;
+    node->ceiling = ceiling;
+    node->face = face;
+    node->clearance = FLT_MAX;
+    node->wall = WT_NONE;
+    node->x = (uint16_t)cell.x;
+    node->z = (uint16_t)cell.z;
 }
 
 static void settle_node_surface(const wt_floors *floors, wt_floor *node)
@@ -67,17 +64,13 @@ static bool column_buries(const wt_floors *floors, wt_point cell, uint32_t count
 {
     const wt_raster *raster = floors->raster;
     int32_t depth = 0;
-    bool in_room = false; // the hollow of a solid has a ceiling that belongs to none
     for (uint32_t i = 0; i < count; i++) {
         const wt_face *face =
             &raster->faces.items[raster->fragments.items[(uint32_t)floors->column.items[i]].face];
-        if ((!face->solid && (depth <= 0 || face->up == 0)) ||
-            !wt_face_holds(face, raster->x + cell.x + 0.5, raster->z + cell.z + 0.5))
-            continue;
-        depth += face->solid ? (face->up > 0) - (face->up < 0) : 0;
-        in_room = !face->solid && face->up < 0;
+        if (face->solid && wt_face_holds(face, raster->x + cell.x + 0.5, raster->z + cell.z + 0.5))
+ depth += (face->up > 0) - (face->up < 0);
     }
-    return depth > 0 && !in_room;
+    return depth > 0  ;
 }
 
 // Whether anything that one could step over, from the column's fragment `first` down, rules out a floor at
@@ -90,7 +83,7 @@ static bool floor_is_forbidden(const wt_floors *floors, uint32_t first, float y,
         if (top < y - floors->step)
             break;
         uint8_t role =
-            raster->faces.items[raster->fragments.items[(uint32_t)floors->column.items[i]].face].role;
+            floors->roles[raster->fragments.items[(uint32_t)floors->column.items[i]].face];
         if (role == WT_FACE_FORBIDDEN && top >= y - floors->level)
             return true;
         *mixed |= role < WITS_MAX_AREAS && (role != area || top < y - floors->level);
@@ -98,19 +91,30 @@ static bool floor_is_forbidden(const wt_floors *floors, uint32_t first, float y,
     return false;
 }
 
-// Sorts a cell's fragments from the top down. A floor counts as its middle height alone.
+// Sorts a cell's fragments from the top down, or leaves none if it has no floor. A floor counts as its middle
+// height alone.
 static bool sort_column(wt_floors *floors, uint32_t head)
 {
     const wt_raster *raster = floors->raster;
-    floors->column.count = 0;
+    wt_keys *column = &floors->column;
+    float lowest = FLT_MAX;
+    column->count = 0;
     for (uint32_t i = head; i; i = raster->fragments.items[i].next) {
         const wt_fragment *fragment = &raster->fragments.items[i];
-        bool floor = raster->faces.items[fragment->face].role < WITS_MAX_AREAS;
-        if (!wt_arena_push(floors->arena, &floors->column,
-                           wt_key(floor ? -(fragment->low + fragment->high) / 2 : -fragment->high, i)))
+        bool floor = floors->roles[fragment->face] < WITS_MAX_AREAS;
+        float top = floor ? (fragment->low + fragment->high) / 2 : fragment->high;
+        lowest = wt_min(lowest, floor ? top : FLT_MAX);
+        if (!wt_arena_push(floors->arena, column, wt_key(-top, i)))
             return false;
     }
-    wt_sort_keys(floors->column.items, floors->column.count);
+    uint32_t kept = 0; // what lies under every floor does not matter
+    for (uint64_t last = wt_key(floors->level - lowest, UINT32_MAX), i = 0; i < column->count; i++) {
+        column->items[kept] = column->items[i];
+        kept += column->items[i] <= last;
+    }
+    column->count = kept;
+    if (kept > 1)
+        wt_sort_keys(column->items, kept);
     return true;
 }
 
@@ -126,7 +130,7 @@ static bool find_column_floors(wt_floors *floors, wt_point cell, uint32_t head)
     uint32_t above = 0; // fragments that are too high to step over
     for (uint32_t i = 0; i < floors->column.count; i++) {
         uint32_t face = raster->fragments.items[(uint32_t)column[i]].face;
-        uint8_t area = raster->faces.items[face].role;
+        uint8_t area = floors->roles[face];
         if (area >= WITS_MAX_AREAS)
             continue;
         float y = -wt_key_value(column[i]);
@@ -135,7 +139,8 @@ static bool find_column_floors(wt_floors *floors, wt_point cell, uint32_t head)
         bool mixed = false;
         if (ceiling - y >= floors->height && !floor_is_forbidden(floors, above, y, area, &mixed) &&
             !column_buries(floors, cell, above)) {
-            wt_floor *node = add_floor_node(floors, cell, face, y, ceiling);
+            wt_floor *node = &floors->nodes.items[floors->nodes.count++];
+ start_floor(node, cell, face, y, ceiling);
             if (mixed)
                 settle_node_surface(floors, node);
         }
@@ -144,25 +149,22 @@ static bool find_column_floors(wt_floors *floors, wt_point cell, uint32_t head)
     return true;
 }
 
-// Most cells hold nothing but one floor, of one face or of a few that meet there.
-static inline bool add_plain_floor(wt_floors *floors, wt_point cell, uint32_t head)
+// Most cells hold nothing but one floor, of one face or of a few that meet there. This gives its highest
+// fragment, or null.
+static inline const wt_fragment *plain_floor(const wt_fragment *fragments, const uint8_t *roles, uint32_t head, float level)
 {
-    const wt_fragment *fragments = floors->raster->fragments.items, *top = &fragments[head];
-    const wt_face *faces = floors->raster->faces.items;
-    uint8_t area = faces[top->face].role;
+    const wt_fragment *top = &fragments[head];
+    uint8_t area = roles[top->face];
     float low = top->low;
     if (area >= WITS_MAX_AREAS)
-        return false;
+        return NULL;
     for (uint32_t i = top->next; i; i = fragments[i].next) {
-        if (faces[fragments[i].face].role != area)
-            return false;
+        if (roles[fragments[i].face] != area)
+            return NULL;
         low = wt_min(low, fragments[i].low);
         top = fragments[i].high > top->high ? &fragments[i] : top;
     }
-    if (top->high - low > floors->level)
-        return false;
-    add_floor_node(floors, cell, top->face, top->high, FLT_MAX);
-    return true;
+    return top->high - low <= level ? top : NULL;
 }
 
 static inline bool can_step_between(const wt_floors *floors, const wt_floor *a, const wt_floor *b)
@@ -175,11 +177,10 @@ static inline bool can_step_between(const wt_floors *floors, const wt_floor *a, 
     return rise <= wt_max(wt_face_rise(&faces[a->face]), wt_face_rise(&faces[b->face])) + floors->level;
 }
 
-// Links a node to one of the cell that lies `way` from it.
-static inline void link_floor_node(wt_floors *floors, uint32_t node, uint32_t cell, uint32_t way)
+// Links a node to one of those from `first` up to `end`, which lie `way` from it.
+static inline void link_floor_node(const wt_floors *floors, wt_floor *nodes, uint32_t node, uint32_t first, uint32_t end, uint32_t way)
 {
-    wt_floor *nodes = floors->nodes.items;
-    for (uint32_t other = floors->starts[cell]; other < floors->starts[cell + 1]; other++) {
+    for (uint32_t other = first; other < end; other++) {
         if (!nodes[other].links[way ^ 2] && can_step_between(floors, &nodes[node], &nodes[other])) {
             nodes[node].links[way] = other;
             nodes[other].links[way ^ 2] = node;
@@ -188,25 +189,53 @@ static inline void link_floor_node(wt_floors *floors, uint32_t node, uint32_t ce
     }
 }
 
-static bool find_row_floors(wt_floors *floors, int32_t z)
+static void link_floor_row(const wt_floors *floors, int32_t z)
 {
-    int32_t side = floors->raster->side;
-    if (!wt_array_reserve(floors->arena->env, &floors->nodes, (uint64_t)floors->nodes.count + (uint32_t)side))
-        return false;
-    uint32_t cell = (uint32_t)(z * side);
-    for (int32_t x = 0; x < side; x++, cell++) {
-        uint32_t head = floors->raster->heads[cell], first = floors->nodes.count;
-        if (head && !add_plain_floor(floors, (wt_point){x, z}, head) &&
-            !find_column_floors(floors, (wt_point){x, z}, head))
-            return false;
-        floors->starts[cell + 1] = floors->nodes.count;
-        for (uint32_t node = first; node < floors->nodes.count; node++) {
-            if (x > 0)
-                link_floor_node(floors, node, cell - 1, WT_WEST);
-            if (z > 0)
-                link_floor_node(floors, node, cell - (uint32_t)side, WT_SOUTH);
+    const wt_floors own = *floors; // a copy, which writing the links cannot be taken to change
+    wt_point_box box = own.raster->floored;
+    const uint32_t *row = own.starts + (size_t)z * (size_t)(own.raster->side + 1);
+    const uint32_t *before = z > box.low.z ? row - own.raster->side - 1 : NULL;
+    for (int32_t x = box.low.x; x <= box.high.x; x++) {
+        uint32_t first = row[x], end = row[x + 1], west = x > box.low.x ? row[x - 1] : first;
+        uint32_t south = before ? before[x] : 0, south_end = before ? before[x + 1] : 0;
+        for (uint32_t node = first; node < end; node++) {
+            link_floor_node(&own, own.nodes.items, node, west, first, WT_WEST);
+            link_floor_node(&own, own.nodes.items, node, south, south_end, WT_SOUTH);
         }
     }
+}
+
+static void prefetch_raster_row(const wt_raster *raster, int32_t z)
+{
+    const wt_fragment *fragments = raster->fragments.items;
+    for (uint32_t block = raster->rows[z].block; block; block = fragments[block].next)
+        for (uint32_t i = 4; i < fragments[block].face + 3; i += 4)
+            WT_PREFETCH(&fragments[wt_min_uint(block + i, raster->fragments.count)]);
+}
+
+static bool find_row_floors(wt_floors *floors, int32_t z)
+{
+    const wt_raster raster = *floors->raster;
+    if (!wt_array_reserve(floors->arena->env, &floors->nodes, (uint64_t)floors->nodes.count + (uint32_t)raster.side))
+        return false;
+    const uint32_t *heads = raster.heads + (size_t)z * (size_t)raster.side;
+    uint32_t *starts = floors->starts + (size_t)z * (size_t)(raster.side + 1), count = floors->nodes.count;
+    for (int32_t x = raster.floored.low.x; x <= raster.floored.high.x; x++) {
+        starts[x] = count;
+        if (!heads[x])
+            continue;
+        const wt_fragment *plain = plain_floor(raster.fragments.items, floors->roles, heads[x], floors->level);
+        if (plain) {
+            start_floor(&floors->nodes.items[count++], (wt_point){x, z}, plain->face, plain->high, FLT_MAX);
+            continue;
+        }
+        floors->nodes.count = count;
+        if (!find_column_floors(floors, (wt_point){x, z}, heads[x]))
+            return false;
+        count = floors->nodes.count;
+    }
+    starts[raster.floored.high.x + 1] = floors->nodes.count = count;
+    link_floor_row(floors, z);
     return true;
 }
 
@@ -223,15 +252,21 @@ bool wt_floors_find(wt_floors *floors, wt_arena *arena, wt_raster *raster, const
                           .level = cell / 16,
                           .radius = radius,
                           .nodes = floors->nodes};
-    size_t cells = (size_t)raster->side * (size_t)raster->side;
-    floors->starts = WT_TAKE(arena, uint32_t, cells + 1);
-    if (!floors->starts || !wt_array_reserve(arena->env, &floors->nodes, cells + cells / 4))
+    floors->starts = WT_TAKE(arena, uint32_t, (size_t)raster->side * (size_t)(raster->side + 1));
+    floors->roles = WT_TAKE(arena, uint8_t, raster->faces.count);
+ if (!floors->starts || !floors->roles || !wt_array_reserve(arena->env, &floors->nodes, wt_min_uint(raster->fragments.count, (uint32_t)(raster->side * raster->side)) + (uint32_t)raster->side))
         return false;
-    assign_face_roles(raster, wt_least_up(type));
+    assign_face_roles(floors, wt_least_up(type));
     floors->nodes.items[0] = (wt_floor){.wall = WT_NONE};
-    floors->starts[0] = floors->nodes.count = 1;
-    for (int32_t z = 0; z < raster->side; z++)
-        if (!find_row_floors(floors, z))
+    floors->nodes.count = 1;
+    // Each row's walls are found as soon as it is linked, while it and its neighbours are in the cache.
+    uint32_t seeded = 1;
+    for (int32_t z = raster->floored.low.z; z <= raster->floored.high.z; z++) {
+        uint32_t linked = floors->nodes.count;
+        prefetch_raster_row(raster, wt_min_int(z + 1, raster->side - 1));
+        if (!find_row_floors(floors, z) || !wt_floors_seed_walls(floors, seeded, linked))
             return false;
-    return true;
+        seeded = linked;
+    }
+    return wt_floors_seed_walls(floors, seeded, floors->nodes.count);
 }

@@ -25,6 +25,12 @@ static inline wt_vec2 wt_way_vector(uint32_t way)
     return wt_v2((float)wt_way_step(way).x, (float)wt_way_step(way).z);
 }
 
+/// What a face is to the type of agent in hand: an area, or one of these.
+enum {
+    WT_FACE_OBSTACLE = 254,                // too steep, or it faces down
+    WT_FACE_FORBIDDEN = WITS_NOT_WALKABLE, // a floor that may not be stood on
+};
+
 /// A floor in a cell. Node 0 stands for none, and is eroded.
 typedef struct wt_floor {
     uint32_t links[4]; // by way; they always go both ways
@@ -34,7 +40,6 @@ typedef struct wt_floor {
     float surface;   // its height there
     float clearance; // squared cells to `wall`
     uint32_t wall;   // WT_NONE far from any
-    uint32_t sheet;  // 0 until it has one
     uint16_t x, z;
 } wt_floor;
 
@@ -52,9 +57,12 @@ typedef struct wt_floors {
     float height, step;       // metres
     float level;              // heights this near are the same
     float radius;             // cells
-    uint32_t *starts;         // each cell's first node, and the end of the last
+    uint32_t *starts; // each cell's first node, within `floored`; a row has one more, for its end
     WT_ARRAY(wt_floor) nodes; // the env's, and kept from tile to tile; a cell's are highest first
-    WT_ARRAY(wt_wall) walls;
+    uint8_t *roles; // by face
+ WT_ARRAY(wt_wall) walls;
+ wt_keys front; // nodes, in the high halves, and the walls that they are about to pass on
+ wt_indices worn; // the nodes that are too near a wall, some of them twice
     wt_keys column; // scratch
 } wt_floors;
 
@@ -62,6 +70,9 @@ bool wt_floors_find(wt_floors *floors, wt_arena *arena, wt_raster *raster, const
 
 /// The face that one stands on at a point of a node's cell.
 uint32_t wt_floor_face_at(const wt_floors *floors, const wt_floor *node, wt_vec2 at);
+
+/// Finds the walls of the nodes from `first` up to `end`, whose links are all made.
+bool wt_floors_seed_walls(wt_floors *floors, uint32_t first, uint32_t end);
 
 /// Gives nodes within the radius of a wall, and their neighbours, their nearest.
 bool wt_floors_erode(wt_floors *floors);

@@ -4,11 +4,11 @@
 
 #define GRID_BAND_RISE (-64)
 
-wt_grid_window wt_grid_near_tile(const wt_tile_job *job, const wt_level_object *grid, double reach)
+wt_point_box wt_grid_near_tile(const wt_tile_job *job, const wt_level_object *grid, double reach)
 {
     double tile = wt_tile_size(job->plan->lattice), size = grid->spacing;
     double x = job->key.x * tile - grid->def.at.x, z = job->key.z * tile - grid->def.at.z;
-    return (wt_grid_window){
+    return (wt_point_box){
         {wt_max_int(wt_floor_int((x - reach) / size), 0), wt_max_int(wt_floor_int((z - reach) / size), 0)},
         {wt_min_int(wt_floor_int((x + tile + reach) / size) + 1, (int32_t)grid->columns),
          wt_min_int(wt_floor_int((z + tile + reach) / size) + 1, (int32_t)grid->rows)}};
@@ -131,17 +131,17 @@ static bool paint_grid_bands(grid_painter *g, int32_t row, int32_t begin, int32_
     return true;
 }
 
-static wt_grid_window grid_window_as_seen(const grid_painter *g, double reach)
+static wt_point_box grid_window_as_seen(const grid_painter *g, double reach)
 {
-    wt_grid_window w = wt_grid_near_tile(g->job, g->grid, reach);
-    return g->exchanged ? (wt_grid_window){{w.low.z, w.low.x}, {w.high.z, w.high.x}} : w;
+    wt_point_box w = wt_grid_near_tile(g->job, g->grid, reach);
+    return g->exchanged ? (wt_point_box){{w.low.z, w.low.x}, {w.high.z, w.high.x}} : w;
 }
 
 static bool paint_grid(grid_painter *g)
 {
     // Cells that only touch the tile would leave their corners on its seams.
     double unit = g->draft->lattice.unit;
-    wt_grid_window inside = grid_window_as_seen(g, -unit / 4),
+    wt_point_box inside = grid_window_as_seen(g, -unit / 4),
                    near = grid_window_as_seen(g, (g->radius + 2) * unit);
     if (inside.low.x >= inside.high.x || inside.low.z >= inside.high.z)
         return true;

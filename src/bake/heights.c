@@ -41,8 +41,8 @@ static wt_vec2 point_in_cells(const height_fitter *f, wt_point p)
 static uint32_t nearest_sheet_node(const wt_floor_sheet *sheet, wt_vec2 at, wt_point low, wt_point high)
 {
     int32_t side = sheet->floors->raster->side;
-    low = (wt_point){wt_max_int(low.x, sheet->low.x), wt_max_int(low.z, sheet->low.z)};
-    high = (wt_point){wt_min_int(high.x, sheet->high.x), wt_min_int(high.z, sheet->high.z)};
+    low = (wt_point){wt_max_int(low.x, sheet->box.low.x), wt_max_int(low.z, sheet->box.low.z)};
+    high = (wt_point){wt_min_int(high.x, sheet->box.high.x), wt_min_int(high.z, sheet->box.high.z)};
     if (low.x > high.x || low.z > high.z)
         return 0;
     uint32_t best = sheet->nodes[wt_clamp_int((int32_t)at.z, low.z, high.z) * side +
@@ -76,6 +76,15 @@ static float height_from_node(const wt_floor_sheet *sheet, uint32_t index, wt_ve
     const wt_floor *node = &sheet->floors->nodes.items[index];
     const wt_face *face = &sheet->floors->raster->faces.items[node->face];
     return node->surface + wt_dot2(wt_v2(face->slope_x, face->slope_z), wt_sub2(at, wt_node_center(node)));
+}
+
+// The same, but by the very face that is there, which matters on stairs.
+static float height_beside_node(const wt_floor_sheet *sheet, uint32_t index, wt_vec2 at)
+{
+    const wt_raster *raster = sheet->floors->raster;
+    const wt_floor *node = &sheet->floors->nodes.items[index];
+    uint32_t face = wt_floor_face_at(sheet->floors, node, at);
+    return face == node->face ? height_from_node(sheet, index, at) : wt_face_height(&raster->faces.items[face], raster->x + (double)at.x, raster->z + (double)at.z);
 }
 
 // The first cell whose centre is at `cells` or past it.
@@ -155,10 +164,10 @@ static float rough_height(const rough_patch *patch, float u, float v)
 static bool rough_patch_strays(const wt_floor_sheet *sheet, const rough_patch *patch, wt_vec2 from,
                                float side, float beyond, float tolerance)
 {
-    int32_t begin = wt_max_int(first_cell_from(from.x - beyond), sheet->low.x);
-    int32_t end = wt_min_int(first_cell_from(from.x + side + beyond), sheet->high.x + 1);
-    int32_t last = wt_min_int(first_cell_from(from.z + side + beyond) - 1, sheet->high.z);
-    for (int32_t z = wt_max_int(first_cell_from(from.z - beyond), sheet->low.z); begin < end && z <= last;
+    int32_t begin = wt_max_int(first_cell_from(from.x - beyond), sheet->box.low.x);
+    int32_t end = wt_min_int(first_cell_from(from.x + side + beyond), sheet->box.high.x + 1);
+    int32_t last = wt_min_int(first_cell_from(from.z + side + beyond) - 1, sheet->box.high.z);
+    for (int32_t z = wt_max_int(first_cell_from(from.z - beyond), sheet->box.low.z); begin < end && z <= last;
          z++) {
         float v = ((float)z + 0.5f - from.z) / side, left = rough_height(patch, 0, v),
               rise = (rough_height(patch, 1, v) - left) / side;
@@ -184,7 +193,7 @@ static bool fit_rough_patch(const height_fitter *f, rough_patch *patch, wt_point
         wt_vec2 at = {i % 2 ? to.x : from.x, i / 2 ? to.z : from.z};
         uint32_t node = nearest_sheet_node(sheet, at, low, high);
         if (node)
-            patch->corners[i] = height_from_node(sheet, node, at);
+            patch->corners[i] = height_beside_node(sheet, node, at);
         if (anchor && wt_square(patch->corners[i] - height_from_node(sheet, anchor, at)) >
                           wt_square(step + (float)sheet->floors->raster->cell / 2))
             patch->corners[i] = height_from_node(sheet, anchor, at);

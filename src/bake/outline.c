@@ -18,9 +18,9 @@ typedef struct outline_mark {
     wt_vec2 at;
     wt_vec2 normal; // away from the wall; zero if that is not known
     float loss;
-    uint32_t tag;
-    bool pinned;  // it ends an open side
-    uint32_t way; // which that faces
+    uint32_t tag; // of the edge that leaves it; WT_NONE once it is struck out
+ bool pinned;  // it ends an open side
+    outline_side side; // that it was made for
 } outline_mark;
 
 typedef struct outliner {
@@ -38,7 +38,7 @@ static bool side_is_open(const outliner *o, uint32_t node, uint32_t way)
 
 static bool side_is_outline(const outliner *o, outline_side side)
 {
-    return o->nodes[o->nodes[side.node].links[side.way]].sheet != o->sheet->id;
+    return o->sheet->states[o->nodes[side.node].links[side.way]] != WT_FLOOR_IN_HAND;
 }
 
 static outline_side next_outline_side(const outliner *o, outline_side side)
@@ -63,6 +63,29 @@ static float room_ahead(wt_vec2 away, wt_vec2 ahead, float radius)
     return closing > 1e-6f ? (distance - radius) * distance / closing : FLT_MAX;
 }
 
+// Draws a mark back towards its node if another wall, met on the way there, is too near it.
+static outline_mark clear_of_other_walls(const outliner *o, outline_mark mark)
+{
+    const wt_floor *start = &o->nodes[mark.side.node];
+    wt_vec2 center = wt_node_center(start), offset = wt_sub2(mark.at, center);
+    float radius = o->floors->radius, least = wt_square(wt_max(radius - OUTLINE_GAIN, 0));
+    for (const wt_floor *node = start; node != o->nodes;) {
+        const wt_wall *wall = node->wall == WT_NONE ? NULL : &o->floors->walls.items[node->wall];
+        wt_vec2 away = wall ? wt_from_wall(wall, start, offset) : wt_v2(radius, 0);
+        if (wall && wt_dot2(away, away) < least) {
+            float near = wt_length2(away), far = wt_length2(wt_from_wall(wall, start, wt_v2(0, 0)));
+            offset = wt_scale2(offset, far > radius ? (far - radius) / (far - near) : 0);
+            mark.normal = wt_v2(0, 0);
+        }
+        wt_vec2 left = wt_sub2(wt_add2(center, offset), wt_node_center(node));
+        if (wt_max(wt_square(left.x), wt_square(left.z)) <= 0.3f )
+            break;
+        node = &o->nodes[node->links[wt_square(left.x) > wt_square(left.z) ? (left.x > 0 ? WT_EAST : WT_WEST) : (left.z > 0 ? WT_NORTH : WT_SOUTH)]];
+    }
+    mark.at = wt_add2(center, offset);
+    return mark;
+}
+
 static outline_mark mark_on_wall(const outliner *o, outline_side side)
 {
     const wt_floor *node = &o->nodes[side.node];
@@ -76,12 +99,11 @@ static outline_mark mark_on_wall(const outliner *o, outline_side side)
     offset = wt_along2(offset, normal, wt_clamp(radius - wt_length2(away), -1.5f, 0.5f));
     uint32_t behind = node->links[side.way ^ 2];
     bool wide = wt_is_ground(o->floors, behind) && side_is_open(o, behind, side.way ^ 2);
-    return (outline_mark){wt_add2(wt_node_center(node), offset),
+    return clear_of_other_walls(o, (outline_mark){wt_add2(wt_node_center(node), offset),
                           normal,
                           wide ? OUTLINE_LOSS : OUTLINE_NARROW_LOSS,
                           WT_TAG_WALL,
-                          false,
-                          0};
+                          false, side});
 }
 
 // Where an open side ends, going along `way`. The sheet across it works out the same point.
@@ -108,7 +130,7 @@ static outline_mark mark_at_open_end(const outliner *o, outline_side side, uint3
         normal = wt_v2(0, 0);
     }
     wt_vec2 at = wt_along2(wt_add2(wt_node_center(node), middle), ahead, wt_clamp(room, 0.05f, most));
-    return (outline_mark){at, normal, OUTLINE_LOSS, tag, true, side.way};
+    return (outline_mark){at, normal, OUTLINE_LOSS, tag, true, side};
 }
 
 // Between the last mark and one on a wall that meets its own at an angle lies a corner that the cells missed.
@@ -124,8 +146,8 @@ static bool add_missed_corner(outliner *o, outline_mark to)
         return true;
     outline_mark corner = {.at = wt_along2(from.at, wt_left2(from.normal), -onward),
                            .loss = wt_min(from.loss, to.loss),
-                           .tag = WT_TAG_WALL};
-    return wt_arena_push(o->floors->arena, &o->marks, corner);
+                           .tag = WT_TAG_WALL, .side = from.side};
+ return wt_arena_push(o->floors->arena, &o->marks, clear_of_other_walls(o, corner));
 }
 
 static bool add_outline_mark(outliner *o, outline_mark mark)
@@ -139,13 +161,15 @@ static void fence_open_end(outliner *o, uint32_t index)
 {
     outline_mark *marks = o->marks.items, end = marks[index];
     uint32_t count = o->marks.count, step = end.tag == WT_TAG_WALL ? 1 : count - 1;
-    wt_vec2 across = wt_way_vector(end.way);
+    wt_vec2 across = wt_way_vector(end.side.way);
     for (uint32_t i = (index + step) % count; !marks[i].pinned; i = (i + step) % count) {
         wt_vec2 offset = wt_sub2(marks[i].at, end.at);
         if (wt_dot2(offset, offset) > wt_square(OUTLINE_FENCE))
             break;
-        marks[i].at = wt_along2(marks[i].at, across,
-                                -wt_max(wt_dot2(offset, across) + (float)(1 / o->sheet->units), 0));
+        float past = wt_dot2(offset, across) + (float)(1 / o->sheet->units), onward = wt_cross2(across, offset);
+ if (past > 0 && (end.tag == WT_TAG_WALL ? onward : -onward) < 0.1f)
+ marks[i].tag = WT_NONE;
+ marks[i].at = wt_along2(marks[i].at, across, -wt_max(past, 0));
     }
 }
 
@@ -166,7 +190,7 @@ static bool set_down_marks(outliner *o)
                                 .right = gain,
                                 .tag = mark.tag,
                                 .pinned = mark.pinned};
-        if (!wt_trace_add(o->floors->arena, trace, point))
+        if (mark.tag != WT_NONE && !wt_trace_add(o->floors->arena, trace, point))
             return false;
     }
     return wt_sheet_add_trace(o->sheet, WT_OUTLINE_RISE, true);

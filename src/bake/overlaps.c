@@ -28,15 +28,16 @@ static bool drafted_edge_parts(const wt_tile *tile, wt_tile_polygon a, wt_tile_p
     return false;
 }
 
-// Keeps what lies left of a line, in at most `room` points.
+// Keeps what lies left of a line, or a few units to its right, in at most `room` points.
 static uint32_t clip_overlap(const overlap_point *points, uint32_t count, wt_point from, wt_point to,
                              overlap_point *kept, uint32_t room)
 {
-    uint32_t kept_count = 0;
+    double spare = 4 * sqrt((double)wt_point_dot(from, to, to));
+ uint32_t kept_count = 0;
     for (uint32_t i = 0, before = count - 1; i < count && kept_count + 2 <= room; before = i++) {
         overlap_point a = points[before], b = points[i];
-        double side_a = (to.x - from.x) * (a.z - from.z) - (to.z - from.z) * (a.x - from.x);
-        double side_b = (to.x - from.x) * (b.z - from.z) - (to.z - from.z) * (b.x - from.x);
+        double side_a = spare + (to.x - from.x) * (a.z - from.z) - (to.z - from.z) * (a.x - from.x);
+        double side_b = spare + (to.x - from.x) * (b.z - from.z) - (to.z - from.z) * (b.x - from.x);
         if ((side_a < 0) != (side_b < 0))
             kept[kept_count++] = (overlap_point){a.x + (b.x - a.x) * side_a / (side_a - side_b),
                                                  a.z + (b.z - a.z) * side_a / (side_a - side_b)};
@@ -50,15 +51,15 @@ static bool cut_overlap(wt_floor_sheet *sheet, wt_tile_polygon ours, wt_tile_pol
 {
     wt_draft *draft = sheet->draft;
     const wt_tile_corner *corners = draft->tile.corners.items;
-    uint32_t count = ours.count, room = ours.count + theirs.count + 2;
+    uint32_t count = theirs.count, room = ours.count + theirs.count + 2;
     overlap_point *points = WT_TAKE(draft->arena, overlap_point, 2 * (size_t)room);
     wt_point *loop = WT_TAKE(draft->arena, wt_point, room);
     if (!points || !loop)
         return false;
     for (uint32_t i = 0; i < count; i++)
-        points[i] = (overlap_point){corners[ours.first + i].at.x, corners[ours.first + i].at.z};
-    for (uint32_t i = 0, before = theirs.count - 1; i < theirs.count; before = i++) {
-        count = clip_overlap(points, count, corners[theirs.first + before].at, corners[theirs.first + i].at,
+        points[i] = (overlap_point){corners[theirs.first + i].at.x, corners[theirs.first + i].at.z};
+    for (uint32_t i = 0, before = ours.count - 1; i < ours.count; before = i++) {
+        count = clip_overlap(points, count, corners[ours.first + before].at, corners[ours.first + i].at,
                              points + room, room);
         memcpy(points, points + room, count * sizeof *points);
     }

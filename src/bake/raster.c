@@ -2,6 +2,10 @@
 
 #include "base/sort.h"
 
+enum {
+ ROW_BLOCK = 64, // fragments
+};
+
 // A point of a face, seen along z.
 typedef struct row_point {
     double x;
@@ -13,11 +17,25 @@ typedef struct cell_span {
     int32_t first, last;
 } cell_span;
 
+static inline double least_double(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double most_double(double a, double b)
+{
+    return a > b ? a : b;
+}
+
 // What ends on a cell's low side does not touch it, unless it also starts there.
 static inline cell_span cells_touched(double low, double high, int32_t origin, int32_t side)
 {
-    int32_t first = wt_floor_int(low), last = wt_max_int(first, -wt_floor_int(-high) - 1);
-    return (cell_span){wt_max_int(first, origin), wt_min_int(last, origin + side - 1)};
+    low = least_double(most_double(low, origin - 1), origin + side + 1);
+    high = least_double(most_double(high, origin - 1), origin + side + 1);
+    int32_t first = (int32_t)low, last = (int32_t)high;
+    first -= low < first;
+    last -= high <= last;
+    return (cell_span){wt_max_int(first, origin), wt_min_int(wt_max_int(first, last), origin + side - 1)};
 }
 
 bool wt_face_holds(const wt_face *face, double x, double z)
@@ -86,27 +104,64 @@ static void measure_steep_row(wt_raster *raster, const row_point *piece, uint32_
     }
 }
 
-static inline void add_row_fragments(wt_raster *raster, uint32_t index, int32_t z, cell_span span,
-                                     bool gentle)
+static bool add_row_block(wt_raster *raster, wt_raster_row *row, uint32_t least)
 {
-    const wt_face face = raster->faces.items[index];
-    uint32_t *heads = raster->heads + (size_t)(z - raster->z) * (size_t)raster->side,
-             count = raster->fragments.count;
-    wt_fragment *fragments = raster->fragments.items;
-    for (int32_t x = span.first, i = x - raster->x; x <= span.last; x++, i++) {
-        float y = gentle ? wt_face_height(&face, x + 0.5, z + 0.5) : 0;
-        fragments[count] =
-            (wt_fragment){heads[i], index, gentle ? y : raster->row_low[i], gentle ? y : raster->row_high[i]};
-        heads[i] = count++;
-    }
-    raster->fragments.count = count;
+    uint32_t first = raster->fragments.count, size = wt_max_uint(least + 1, ROW_BLOCK);
+    if (!wt_array_resize(raster->arena->env, &raster->fragments, (uint64_t)first + size))
+        return false;
+    raster->fragments.items[first] = (wt_fragment){.next = row->block, .face = size};
+    *row = (wt_raster_row){first, first + 1, first + size};
+    return true;
 }
 
-static bool raster_face(wt_raster *raster, uint32_t index)
+// The first of the fragments for a span that is not empty, or 0 when memory ran out.
+static inline uint32_t take_row_fragments(wt_raster *raster, int32_t z, cell_span span)
+{
+    wt_raster_row *row = &raster->rows[z - raster->z];
+    uint32_t count = (uint32_t)(span.last - span.first + 1);
+    if (row->end - row->next < count && !add_row_block(raster, row, count))
+        return 0;
+    row->next += count;
+    return row->next - count;
+}
+
+// Its heights are not needed along its edges, which makes it the quick kind.
+static bool raster_gentle_face(wt_raster *raster, uint32_t index, cell_span rows)
+{
+    const wt_face f = raster->faces.items[index];
+    double leans[3]; // x for each z, of the edge that faces each corner
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t from = i == 0, to = i == 2 ? 1 : 2;
+        leans[i] = f.z[to] > f.z[from] ? (f.x[to] - f.x[from]) / (f.z[to] - f.z[from]) : 0;
+    }
+    double left = 0, right = 0; // of the cut along the row's low side
+    for (int32_t z = rows.first - 1; z <= rows.last; z++) {
+        double at = least_double(most_double(z + 1, f.z[0]), f.z[2]);
+        double on_long = at == f.z[2] ? f.x[2] : f.x[0] + leans[1] * (at - f.z[0]);
+        double on_short = at < f.z[1] ? f.x[0] + leans[2] * (at - f.z[0]) : at == f.z[2] && at > f.z[1] ? f.x[2] : f.x[1] + leans[0] * (at - f.z[1]);
+        double bend = f.z[1] > z && f.z[1] < z + 1 ? f.x[1] : left;
+        double low = least_double(left, bend), high = most_double(right, bend);
+        left = least_double(on_long, on_short);
+        right = most_double(on_long, on_short);
+        if (z < rows.first)
+            continue;
+        cell_span span = cells_touched(least_double(low, left), most_double(high, right), raster->x, raster->side);
+        if (span.first > span.last) continue;
+ uint32_t *heads = raster->heads + (size_t)(z - raster->z) * (size_t)raster->side, count = take_row_fragments(raster, z, span);
+ if (!count) return false;
+        wt_fragment *fragments = raster->fragments.items;
+        for (int32_t x = span.first, i = x - raster->x; x <= span.last; x++, i++) {
+            float y = wt_face_height(&f, x + 0.5, z + 0.5);
+            fragments[count] = (wt_fragment){heads[i], index, y, y};
+            heads[i] = count++;
+        }
+    }
+    return true;
+}
+
+static bool raster_steep_face(wt_raster *raster, uint32_t index, cell_span rows)
 {
     const wt_face *face = &raster->faces.items[index];
-    cell_span rows = cells_touched(face->z[0], face->z[2], raster->z, raster->side);
-    bool gentle = face->up >= WT_GENTLE_UP || face->up <= -WT_GENTLE_UP;
     row_point near[2], far[2];
     cut_face(face, rows.first, far);
     for (int32_t z = rows.first; z <= rows.last; z++) {
@@ -115,24 +170,46 @@ static bool raster_face(wt_raster *raster, uint32_t index)
         bool bends = face->z[1] > z && face->z[1] < z + 1;
         const row_point piece[5] = {near[0], far[0], far[1], bends ? face_corner(face, 1) : far[1], near[1]};
         double left = piece[0].x, right = left;
+        float low = piece[0].y, high = low;
         for (uint32_t i = 1; i < 5; i++) {
-            left = piece[i].x < left ? piece[i].x : left;
-            right = piece[i].x > right ? piece[i].x : right;
+            left = least_double(left, piece[i].x);
+            right = most_double(right, piece[i].x);
+            low = wt_min(low, piece[i].y);
+            high = wt_max(high, piece[i].y);
         }
         cell_span span = cells_touched(left, right, raster->x, raster->side);
         if (span.first > span.last)
             continue;
-        if (!wt_array_reserve(raster->arena->env, &raster->fragments,
-                              (uint64_t)raster->fragments.count + (uint32_t)raster->side))
-            return false;
-        if (gentle) {
-            add_row_fragments(raster, index, z, span, true);
-        } else {
+        uint32_t count = take_row_fragments(raster, z, span);
+ if (!count) return false;
+        bool one_cell = left >= span.first && right <= span.first + 1;
+        if (!one_cell)
             measure_steep_row(raster, piece, 5, span);
-            add_row_fragments(raster, index, z, span, false);
+        uint32_t *heads = raster->heads + (size_t)(z - raster->z) * (size_t)raster->side;
+        for (int32_t i = span.first - raster->x; i <= span.last - raster->x; i++) {
+            raster->fragments.items[count] = (wt_fragment){heads[i], index, one_cell ? low : raster->row_low[i], one_cell ? high : raster->row_high[i]};
+            heads[i] = count++;
         }
     }
     return true;
+}
+
+static bool raster_face(wt_raster *raster, const wt_face *face)
+{
+    cell_span rows = cells_touched(face->z[0], face->z[2], raster->z, raster->side);
+    cell_span columns = cells_touched(least_double(face->x[0], least_double(face->x[1], face->x[2])),
+                                      most_double(face->x[0], most_double(face->x[1], face->x[2])), raster->x, raster->side);
+    if (rows.first > rows.last || columns.first > columns.last)
+        return true;
+    uint32_t index = raster->faces.count;
+    if (!wt_arena_push(raster->arena, &raster->faces, *face))
+        return false;
+    if (face->up > 0) {
+        raster->floored = wt_point_box_with(raster->floored, (wt_point){columns.first - raster->x, rows.first - raster->z});
+        raster->floored = wt_point_box_with(raster->floored, (wt_point){columns.last - raster->x, rows.last - raster->z});
+    }
+    bool gentle = face->up >= WT_GENTLE_UP || face->up <= -WT_GENTLE_UP;
+    return gentle ? raster_gentle_face(raster, index, rows) : raster_steep_face(raster, index, rows);
 }
 
 static bool raster_triangle(wt_raster *raster, const wits_vec3 p[3], uint8_t area, bool solid)
@@ -155,7 +232,7 @@ static bool raster_triangle(wt_raster *raster, const wits_vec3 p[3], uint8_t are
     }
     face.low = wt_min(p[0].y, wt_min(p[1].y, p[2].y));
     face.high = wt_max(p[0].y, wt_max(p[1].y, p[2].y));
-    return wt_arena_push(raster->arena, &raster->faces, face) && raster_face(raster, raster->faces.count - 1);
+    return raster_face(raster, &face);
 }
 
 static bool raster_quad(wt_raster *raster, wits_vec3 a, wits_vec3 b, wits_vec3 c, wits_vec3 d, uint8_t area)
@@ -179,7 +256,7 @@ static bool raster_grid_run(wt_raster *raster, const wt_level_object *grid, int3
 
 static bool raster_grid(wt_raster *raster, const wt_tile_job *job, const wt_level_object *grid)
 {
-    wt_grid_window window = wt_grid_near_tile(job, grid, wt_bake_reach(job->plan));
+    wt_point_box window = wt_grid_near_tile(job, grid, wt_bake_reach(job->plan));
     for (int32_t z = window.low.z; z < window.high.z; z++) {
         for (int32_t x = window.low.x, end; x < window.high.x; x = end) {
             end = wt_grid_run_end(job->level, grid, x, z, window.high.x);
@@ -221,13 +298,15 @@ bool wt_raster_fill(wt_raster *raster, const wt_tile_job *job)
 {
     size_t side = (size_t)raster->side;
     raster->heads = WT_TAKE_ZEROED(raster->arena, uint32_t, side * side);
-    raster->row_low = WT_TAKE(raster->arena, float, side);
+    raster->rows = WT_TAKE_ZEROED(raster->arena, wt_raster_row, side);
+ raster->row_low = WT_TAKE(raster->arena, float, side);
     raster->row_high = WT_TAKE(raster->arena, float, side);
-    if (!raster->heads || !raster->row_low || !raster->row_high ||
+    if (!raster->heads || !raster->rows || !raster->row_low || !raster->row_high ||
         !wt_arena_reserve(raster->arena, &raster->faces, job->source_count) ||
-        !wt_array_reserve(raster->arena->env, &raster->fragments, 2 * side * side))
+        !wt_array_reserve(raster->arena->env, &raster->fragments, side))
         return false;
     raster->fragments.count = 1;
+ raster->floored = (wt_point_box){{raster->side, raster->side}, {-1, -1}};
     for (uint32_t i = 0; i < job->source_count; i++) {
         wt_bake_source source = job->sources[i];
         const wt_level_object *object = &job->level->objects.items[source.object];
@@ -237,7 +316,7 @@ bool wt_raster_fill(wt_raster *raster, const wt_tile_job *job)
             continue;
         }
         wits_vec3 p[3];
-        wt_object_triangle(object, source.triangle, p);
+ wt_object_triangle(object, source.triangle, p);
         if (!raster_triangle(raster, p, wt_triangle_area(job->level, object, source.triangle),
                              wt_triangle_solid(object, source.triangle) != WT_NONE))
             return false;

@@ -9,12 +9,6 @@
 /// Faces this level or more have one height in a cell. It is the cosine of about 50 degrees.
 #define WT_GENTLE_UP 0.64f
 
-/// What a face is to the type of agent in hand: an area, or one of these.
-enum {
-    WT_FACE_OBSTACLE = 254,                // too steep, or it faces down
-    WT_FACE_FORBIDDEN = WITS_NOT_WALKABLE, // a floor that may not be stood on
-};
-
 typedef struct wt_face {
     double x[3], z[3];      // sorted by z
     float y[3];             // metres
@@ -22,7 +16,6 @@ typedef struct wt_face {
     float low, high;
     float up; // the y of its unit normal
     uint8_t area;
-    uint8_t role;
     bool solid; // it bounds one
 } wt_face;
 
@@ -33,14 +26,23 @@ typedef struct wt_fragment {
     float low, high;
 } wt_fragment;
 
+/// A row takes its fragments from blocks of its own, so that they can be fetched into the cache together. A
+/// block's first fragment holds the row's previous block in `next`, and its own size in `face`.
+typedef struct wt_raster_row {
+    uint32_t block;
+    uint32_t next, end; // what is left of it
+} wt_raster_row;
+
 typedef struct wt_raster {
     wt_arena *arena;
     const wits_level *level;
     int32_t x, z;         // the world's cell at the low corner of the margin
     int32_t side, margin; // cells, of which `side` includes both margins
     double cell, per_metre;
-    uint32_t *heads; // each cell's first fragment, row after row
-    WT_ARRAY(wt_face) faces;
+    wt_point_box floored; // holds the cells of all faces that look up
+ uint32_t *heads; // each cell's first fragment, row after row
+    wt_raster_row *rows;
+ WT_ARRAY(wt_face) faces;
     WT_ARRAY(wt_fragment) fragments; // the env's, and kept from tile to tile
     wt_keys volumes;                 // their slots are the low halves; the one that counts most is last
     float *row_low, *row_high;       // scratch
@@ -66,11 +68,7 @@ static inline float wt_face_rise(const wt_face *face)
 }
 
 /// The cells of a grid, from `low` up to `high`, that lie within `reach` metres of a tile.
-typedef struct wt_grid_window {
-    wt_point low, high;
-} wt_grid_window;
-
-wt_grid_window wt_grid_near_tile(const wt_tile_job *job, const wt_level_object *grid, double reach);
+wt_point_box wt_grid_near_tile(const wt_tile_job *job, const wt_level_object *grid, double reach);
 /// Where the run of cells of one area that starts at (x, z) ends, which is at `limit` or before.
 int32_t wt_grid_run_end(const wits_level *level, const wt_level_object *grid, int32_t x, int32_t z,
                         int32_t limit);

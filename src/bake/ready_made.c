@@ -48,7 +48,7 @@ static bool take_ready_triangle(ready_maker *m, const wits_vec3 p[3], uint8_t ar
 
 static bool take_ready_grid(ready_maker *m, const wt_level_object *grid)
 {
-    wt_grid_window window = wt_grid_near_tile(m->job, grid, 0);
+    wt_point_box window = wt_grid_near_tile(m->job, grid, 0);
     for (int32_t z = window.low.z; z < window.high.z; z++) {
         for (int32_t x = window.low.x, end; x < window.high.x; x = end) {
             end = wt_grid_run_end(m->job->level, grid, x, z, window.high.x);

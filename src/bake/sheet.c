@@ -6,18 +6,12 @@ enum {
         4, // heights are kept by the sheet, so its floors may come no nearer than this across a cliff
 };
 
-static inline bool in_tile_proper(const wt_raster *raster, const wt_floor *node)
-{
-    uint32_t cells = (uint32_t)(raster->side - 2 * raster->margin);
-    return (uint32_t)(node->x - raster->margin) < cells && (uint32_t)(node->z - raster->margin) < cells;
-}
 
-// The next node of a run, or 0.
-static inline uint32_t run_neighbor(const wt_floors *floors, uint32_t node, uint32_t way)
+// The next node of a run that is still to be taken, or 0.
+static inline uint32_t run_neighbor(const wt_floor *nodes, const uint8_t *states, uint32_t node, uint32_t way)
 {
-    uint32_t next = floors->nodes.items[node].links[way];
-    return wt_is_ground(floors, next) && in_tile_proper(floors->raster, &floors->nodes.items[next]) ? next
-                                                                                                    : 0;
+    uint32_t next = nodes[node].links[way];
+    return states[next] == WT_FLOOR_WAITING ? next : 0;
 }
 
 static uint32_t follow_links(const wt_floor *nodes, uint32_t node, int32_t count, uint32_t way)
@@ -50,17 +44,19 @@ static bool faces_cliff_of_sheet(const wt_floor_sheet *sheet, uint32_t index, in
 static uint32_t list_run(wt_floor_sheet *sheet, uint32_t first)
 {
     const wt_floors *floors = sheet->floors;
+    const wt_floor *nodes = floors->nodes.items;
+    const uint8_t *states = sheet->states;
+    const uint32_t *taken = sheet->nodes + wt_node_cell(floors, &nodes[first]);
+    const uint32_t *starts = floors->starts + wt_node_cell(floors, &nodes[first]) + nodes[first].z;
     bool slim = 2 * floors->radius < CLIFF_CELLS + 1; // a wider agent is kept from cliffs by its radius
     uint32_t *run = sheet->members.items + sheet->members.count, length = 0;
-    uint32_t cell = wt_node_cell(floors, &floors->nodes.items[first]);
-    for (uint32_t node = first, next; node; node = next, cell++) {
-        next = run_neighbor(floors, node, WT_EAST);
-        bool storeys = floors->starts[cell + 1] - floors->starts[cell] > 1;
-        if (sheet->nodes[cell] ||
-            ((storeys || slim) &&
-             faces_cliff_of_sheet(sheet, node, length ? 0 : -CLIFF_CELLS, next ? 0 : CLIFF_CELLS)))
+    for (uint32_t node = first, next; node; node = next, length++) {
+        WT_PREFETCH(&nodes[wt_min_uint(node + 24, floors->nodes.count)]);
+ next = run_neighbor(nodes, states, node, WT_EAST);
+        bool storeys = starts[length + 1] - starts[length] > 1;
+        if (taken[length] || ((storeys || slim) && faces_cliff_of_sheet(sheet, node, length ? 0 : -CLIFF_CELLS, next ? 0 : CLIFF_CELLS)))
             return 0;
-        run[length++] = node;
+        run[length] = node;
     }
     return length;
 }
@@ -68,35 +64,36 @@ static uint32_t list_run(wt_floor_sheet *sheet, uint32_t first)
 // Takes the run just listed, and queues a node of each run that goes on from it.
 static bool claim_run(wt_floor_sheet *sheet, uint32_t length, wt_indices *queue)
 {
-    wt_floors *floors = sheet->floors;
-    wt_floor *nodes = floors->nodes.items;
+    const wt_floors *floors = sheet->floors;
+    const wt_floor *nodes = floors->nodes.items;
     const uint32_t *run = sheet->members.items + sheet->members.count;
     if (!wt_arena_reserve(floors->arena, queue, queue->count + 2 * (uint64_t)length) ||
         !wt_arena_reserve(floors->arena, &sheet->rim, sheet->rim.count + (uint64_t)length))
         return false;
-    wt_point start = {nodes[run[0]].x, nodes[run[0]].z};
-    sheet->low = (wt_point){wt_min_int(sheet->low.x, start.x), wt_min_int(sheet->low.z, start.z)};
-    sheet->high = (wt_point){wt_max_int(sheet->high.x, start.x + (int32_t)length - 1),
-                             wt_max_int(sheet->high.z, start.z)};
-    uint32_t cell = wt_node_cell(floors, &nodes[run[0]]), expected[2] = {0, 0};
+    sheet->box = wt_point_box_with(sheet->box, (wt_point){nodes[run[0]].x, nodes[run[0]].z});
+    sheet->box = wt_point_box_with(sheet->box, (wt_point){nodes[run[length - 1]].x, nodes[run[0]].z});
+    uint32_t cell = wt_node_cell(floors, &nodes[run[0]]), areas = 0, expected[2] = {0, 0};
+    float *heights = sheet->heights + cell;
+    uint8_t *states = sheet->states;
+    memcpy(sheet->nodes + cell, run, length * sizeof *run);
     for (uint32_t i = 0; i < length; i++) {
-        wt_floor *node = &nodes[run[i]];
-        node->sheet = sheet->id;
-        sheet->nodes[cell + i] = run[i];
-        sheet->heights[cell + i] = node->surface;
-        sheet->areas |= 1u << floors->raster->faces.items[node->face].area;
+        const wt_floor *node = &nodes[run[i]];
+        heights[i] = node->surface;
+        areas |= 1u << floors->roles[node->face];
         bool edge = i == 0 || i + 1 == length;
         for (uint32_t side = 0; side < 2; side++) {
-            uint32_t other = run_neighbor(floors, run[i], side ? WT_SOUTH : WT_NORTH);
-            if (other && other != expected[side] && !nodes[other].sheet)
+            // Runs are taken whole, so the first node of each stretch speaks for the rest.
+            uint32_t other = node->links[side ? WT_SOUTH : WT_NORTH];
+            if (other != expected[side] && states[other] == WT_FLOOR_WAITING)
                 queue->items[queue->count++] = other;
-            // Runs are taken whole, so one node of each stretch tells whether that is on the outline.
-            edge |= !other || other != expected[side];
-            expected[side] = other ? nodes[other].links[WT_EAST] : 0;
+            edge |= other != expected[side] || states[other] == WT_FLOOR_UNUSED;
+            expected[side] = states[other] == WT_FLOOR_UNUSED ? 0 : nodes[other].links[WT_EAST];
         }
         if (edge)
             sheet->rim.items[sheet->rim.count++] = run[i];
+        states[run[i]] = WT_FLOOR_IN_HAND;
     }
+    sheet->areas |= areas;
     sheet->members.count += length;
     return true;
 }
@@ -104,17 +101,15 @@ static bool claim_run(wt_floor_sheet *sheet, uint32_t length, wt_indices *queue)
 static bool grow_sheet(wt_floor_sheet *sheet, uint32_t seed, wt_indices *queue)
 {
     const wt_floors *floors = sheet->floors;
-    sheet->id++;
     sheet->members.count = sheet->rim.count = sheet->segments.count = sheet->areas = queue->count = 0;
-    sheet->low = (wt_point){INT32_MAX, INT32_MAX};
-    sheet->high = (wt_point){0, 0};
+    sheet->box = (wt_point_box){{INT32_MAX, INT32_MAX}, {0, 0}};
     if (!wt_arena_push(floors->arena, queue, seed))
         return false;
     for (uint32_t i = 0; i < queue->count; i++) {
         uint32_t first = queue->items[i];
-        if (floors->nodes.items[first].sheet)
+        if (sheet->states[first] != WT_FLOOR_WAITING)
             continue;
-        for (uint32_t before; (before = run_neighbor(floors, first, WT_WEST)) != 0;)
+        for (uint32_t before; (before = run_neighbor(floors->nodes.items, sheet->states, first, WT_WEST)) != 0;)
             first = before;
         uint32_t length = list_run(sheet, first);
         if (length && !claim_run(sheet, length, queue))
@@ -188,40 +183,58 @@ static bool draft_one_sheet(wt_floor_sheet *sheet)
     return draft_sheet_polygons(sheet, plain);
 }
 
-static void clear_sheet_cells(wt_floor_sheet *sheet, wt_point low, wt_point high)
+static void clear_sheet_cells(wt_floor_sheet *sheet, wt_point_box box)
 {
-    for (int32_t z = low.z; z <= high.z; z++) {
-        int32_t first = z * sheet->floors->raster->side + low.x, count = high.x - low.x + 1;
+    for (int32_t z = box.low.z; z <= box.high.z; z++) {
+        int32_t first = z * sheet->floors->raster->side + box.low.x, count = box.high.x - box.low.x + 1;
         memset(sheet->nodes + first, 0, (size_t)count * sizeof *sheet->nodes);
+        float *heights = sheet->heights + first;
         for (int32_t i = 0; i < count; i++)
-            sheet->heights[first + i] = FLT_MAX;
+            heights[i] = FLT_MAX;
     }
+}
+
+static bool start_sheets(wt_floor_sheet *sheet)
+{
+    const wt_floors *floors = sheet->floors;
+    const wt_raster *raster = floors->raster;
+    size_t cells = (size_t)raster->side * (size_t)raster->side;
+    uint8_t *states = sheet->states = WT_TAKE_ZEROED(floors->arena, uint8_t, floors->nodes.count);
+    sheet->nodes = WT_TAKE(floors->arena, uint32_t, cells);
+    sheet->heights = WT_TAKE(floors->arena, float, cells);
+    sheet->traced = WT_TAKE_ZEROED(floors->arena, uint8_t, floors->nodes.count);
+    if (!states || !sheet->nodes || !sheet->heights || !sheet->traced || !wt_arena_reserve(floors->arena, &sheet->members, cells))
+        return false;
+    int32_t reach = 2 * CLIFF_CELLS, last = raster->side - 1; // enough for a lane too
+    wt_point_box box = raster->floored;
+    clear_sheet_cells(sheet, (wt_point_box){{wt_max_int(box.low.x - reach, 0), wt_max_int(box.low.z - reach, 0)},
+                                            {wt_min_int(box.high.x + reach, last), wt_min_int(box.high.z + reach, last)}});
+    int32_t left = wt_max_int(box.low.x, raster->margin), right = wt_min_int(box.high.x, last - raster->margin);
+    for (int32_t z = wt_max_int(box.low.z, raster->margin); left <= right && z <= wt_min_int(box.high.z, last - raster->margin); z++) {
+        const uint32_t *starts = floors->starts + (size_t)z * (size_t)(raster->side + 1);
+        memset(states + starts[left], WT_FLOOR_WAITING, starts[right + 1] - starts[left]);
+    }
+    for (uint32_t i = 0; i < floors->worn.count; i++)
+        states[floors->worn.items[i]] = WT_FLOOR_UNUSED;
+    return true;
 }
 
 bool wt_draft_sheets(wt_draft *draft, wt_floors *floors)
 {
     const wt_raster *raster = floors->raster;
-    int32_t side = raster->side, margin = raster->margin;
-    size_t cells = (size_t)side * (size_t)side;
-    wt_floor_sheet sheet = {
-        .floors = floors, .draft = draft, .units = (double)draft->lattice.span / (side - 2 * margin)};
-    sheet.nodes = WT_TAKE(floors->arena, uint32_t, cells);
-    sheet.heights = WT_TAKE(floors->arena, float, cells);
-    sheet.traced = WT_TAKE_ZEROED(floors->arena, uint8_t, floors->nodes.count);
-    if (!sheet.nodes || !sheet.heights || !sheet.traced ||
-        !wt_arena_reserve(floors->arena, &sheet.members, cells))
+    wt_floor_sheet sheet = {.floors = floors, .draft = draft, .units = (double)draft->lattice.span / (raster->side - 2 * raster->margin)};
+    if (floors->nodes.count == 1)
+        return true;
+    if (!start_sheets(&sheet))
         return false;
-    clear_sheet_cells(&sheet, (wt_point){0, 0}, (wt_point){side - 1, side - 1});
     wt_indices queue = {0};
-    for (int32_t z = margin; z < side - margin; z++) {
-        for (uint32_t node = floors->starts[z * side + margin];
-             node < floors->starts[(z + 1) * side - margin]; node++) {
-            if (floors->nodes.items[node].sheet || !wt_is_ground(floors, node))
-                continue;
-            if (!grow_sheet(&sheet, node, &queue) || !draft_one_sheet(&sheet))
-                return false;
-            clear_sheet_cells(&sheet, sheet.low, sheet.high);
-        }
+    const uint8_t *end = sheet.states + floors->nodes.count;
+    for (const uint8_t *seed = sheet.states; (seed = memchr(seed, WT_FLOOR_WAITING, (size_t)(end - seed))) != NULL;) {
+        if (!grow_sheet(&sheet, (uint32_t)(seed - sheet.states), &queue) || !draft_one_sheet(&sheet))
+            return false;
+        clear_sheet_cells(&sheet, sheet.box);
+        for (const uint32_t *member = sheet.members.items, *past = member + sheet.members.count; member < past; member++)
+            sheet.states[*member] = WT_FLOOR_DONE;
     }
     return true;
 }

@@ -8,15 +8,22 @@
 /// An outline's rise. Borders between areas rise by the difference of their labels, which is far less.
 #define WT_OUTLINE_RISE 4096
 
+enum {
+ WT_FLOOR_UNUSED, // eroded, or in the margin
+ WT_FLOOR_WAITING,
+ WT_FLOOR_IN_HAND, // of the present sheet
+ WT_FLOOR_DONE,
+};
+
 typedef struct wt_floor_sheet {
     wt_floors *floors;
     wt_draft *draft;
-    uint32_t id;
     wt_indices members; // its nodes, in runs along x
     wt_indices rim;     // those of them that may lie on its outline
-    wt_point low, high; // its cells, both included
+    wt_point_box box; // its cells, both included
     uint32_t *nodes;    // by cell, or 0
     float *heights;     // by cell, or FLT_MAX; it may be read a lane past its end
+    uint8_t *states; // by node: WT_FLOOR_UNUSED and the others
     uint8_t *traced;    // by node: a bit for each side
     uint32_t areas;     // a bit for each that it has
     double units;       // of the lattice, in a cell

@@ -16,18 +16,21 @@ typedef struct wall_edge {
     wall_corner from, to;
     double share;    // of the way along it, where it is nearest
     double distance; // squared
-    double rank;     // the higher wins among edges that are as near
+    double facing; // squared distance to its line; negative while there is none
 } wall_edge;
 
-static inline void consider_wall_edge(wall_edge *best, wall_corner from, wall_corner to, wt_vec2 point,
-                                      double rank)
+// Of edges that meet at the nearest point, it takes the one that faces `point` most squarely.
+static inline bool consider_wall_edge(wall_edge *best, wall_corner from, wall_corner to, wt_vec2 point)
 {
     double dx = to.x - from.x, dz = to.z - from.z, px = point.x - from.x, pz = point.z - from.z;
     double squared = dx * dx + dz * dz, dot = px * dx + pz * dz;
     double share = dot <= 0 ? 0 : dot >= squared ? 1 : dot / squared;
     double distance = (px - dx * share) * (px - dx * share) + (pz - dz * share) * (pz - dz * share);
-    if (distance < best->distance + (rank > best->rank ? 1e-4 : -1e-4))
-        *best = (wall_edge){from, to, share, distance, rank};
+    if (distance > best->distance + 1e-4) return false;
+    double facing = squared > 1e-6 ? (px * dz - pz * dx) * (px * dz - pz * dx) / squared : 0;
+    if (distance >= best->distance - 1e-4 && facing <= best->facing) return false;
+ *best = (wall_edge){from, to, share, distance, facing};
+ return true;
 }
 
 static void face_from_node(const wt_raster *raster, const wt_face *face, const wt_floor *node,
@@ -59,17 +62,18 @@ static uint32_t clip_at_height(const wall_corner *corners, uint32_t count, float
     return kept_count;
 }
 
-static void consider_obstacle(const wt_floors *floors, const wt_face *face, const wt_floor *node, float low,
+// Returns whether it is the nearest so far.
+static bool consider_obstacle(const wt_floors *floors, const wt_face *face, const wt_floor *node, float low,
                               wall_edge *best)
 {
     wall_corner corners[8], upper[6];
     face_from_node(floors->raster, face, node, corners);
     uint32_t count = clip_at_height(corners, 3, low, 1, upper);
     count = clip_at_height(upper, count, floors->height, -1, corners);
-    for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
-        double dx = corners[i].x - corners[before].x, dz = corners[i].z - corners[before].z;
-        consider_wall_edge(best, corners[before], corners[i], wt_v2(0, 0), dx * dx + dz * dz);
-    }
+    bool nearest = false;
+    for (uint32_t i = 0, before = count - 1; i < count; before = i++)
+        nearest |= consider_wall_edge(best, corners[before], corners[i], wt_v2(0, 0));
+    return nearest;
 }
 
 // The part of an edge within `reach` of its nearest point, and on to its ends if they are within `to_ends`.
@@ -91,17 +95,17 @@ static double side_of_wall_edge(wall_corner from, wall_corner to, double x, doub
     return (to.x - from.x) * (z - from.z) - (to.z - from.z) * (x - from.x);
 }
 
-static bool is_same_floor(const wt_floors *floors, const wt_fragment *fragment, const wt_floor *node)
+static inline bool is_same_floor(const wt_floors *floors, const wt_fragment *fragment, const wt_floor *node)
 {
-    const wt_face *face = &floors->raster->faces.items[fragment->face];
     float rise = (fragment->low + fragment->high) / 2 - node->y;
-    return face->role < WITS_MAX_AREAS && wt_max(rise, -rise) <= wt_climb_on(floors, face);
+    return floors->roles[fragment->face] < WITS_MAX_AREAS &&
+           wt_max(rise, -rise) <= wt_climb_on(floors, &floors->raster->faces.items[fragment->face]);
 }
 
 static bool find_ledge(const wt_floors *floors, const wt_floor *node, wt_vec2 beyond, wt_wall *wall)
 {
     const wt_raster *raster = floors->raster;
-    wall_edge best = {.distance = 4};
+    wall_edge best = {.distance = 4, .facing = -1};
     for (uint32_t i = raster->heads[wt_node_cell(floors, node)]; i; i = raster->fragments.items[i].next) {
         if (!is_same_floor(floors, &raster->fragments.items[i], node))
             continue;
@@ -110,13 +114,11 @@ static bool find_ledge(const wt_floors *floors, const wt_floor *node, wt_vec2 be
         bool turns_left = side_of_wall_edge(p[0], p[1], p[2].x, p[2].z) > 0;
         for (uint32_t k = 0, before = 2; k < 3; before = k++) {
             wall_corner from = p[turns_left ? before : k], to = p[turns_left ? k : before];
-            double out = -side_of_wall_edge(from, to, beyond.x, beyond.z), dx = to.x - from.x,
-                   dz = to.z - from.z;
-            if (out > 0) // at a corner, the edge that faces the drop most squarely
-                consider_wall_edge(&best, from, to, beyond, out * out / (dx * dx + dz * dz));
+            if (side_of_wall_edge(from, to, beyond.x, beyond.z) < 0)
+ consider_wall_edge(&best, from, to, beyond);
         }
     }
-    if (best.rank == 0)
+    if (best.facing < 0)
         return false;
     // Further along, another floor may go on from this edge.
     *wall = wall_from_edge(node, &best, 0.85, 2);
@@ -124,39 +126,46 @@ static bool find_ledge(const wt_floors *floors, const wt_floor *node, wt_vec2 be
     return true;
 }
 
-static float node_clearance(const wt_wall *wall, const wt_floor *node)
+WT_INLINE float node_clearance(const wt_wall *wall, const wt_floor *node)
 {
     wt_vec2 away = wt_from_wall(wall, node, wt_v2(0, 0));
     return wt_dot2(away, away);
+}
+
+static wt_wall wall_on_side(const wt_floor *node, uint32_t way)
+{
+    wt_vec2 ahead = wt_way_vector(way), across = wt_left2(ahead);
+    return (wt_wall){{node->x, node->z}, wt_scale2(wt_sub2(ahead, across), 0.5f), across, 1, false};
 }
 
 wt_wall wt_find_wall(const wt_floors *floors, const wt_floor *node, uint32_t way)
 {
     const wt_raster *raster = floors->raster;
     wt_point step = wt_way_step(way);
-    wall_edge best = {.distance = 4, .rank = -1};
-    bool floor_goes_on = false;
+    wall_edge best = {.distance = 4, .facing = -1};
+    bool floor_goes_on = false, riser = false;
     float rise =
         2 * wt_face_rise(&raster->faces.items[node->face]); // of the floor, by the next cell's far side
     for (uint32_t i = raster->heads[(node->z + step.z) * raster->side + node->x + step.x]; i;
          i = raster->fragments.items[i].next) {
         const wt_fragment *fragment = &raster->fragments.items[i];
         const wt_face *face = &raster->faces.items[fragment->face];
-        float low = face->role == WT_FACE_FORBIDDEN ? -floors->step : floors->step;
+        float low = floors->roles[fragment->face] == WT_FACE_FORBIDDEN ? -floors->step : floors->step;
         if (is_same_floor(floors, fragment, node))
             floor_goes_on = true;
-        else if (fragment->high > node->y + low - rise && fragment->low < node->y + floors->height + rise)
-            consider_obstacle(floors, face, node, low, &best);
+        else if (fragment->high > node->y + low - rise && fragment->low < node->y + floors->height + rise && consider_obstacle(floors, face, node, low, &best))
+ riser = floors->roles[fragment->face] != WT_FACE_FORBIDDEN && face->high < node->y + 2 * floors->step;
     }
-    wt_vec2 ahead = wt_way_vector(way), across = wt_left2(ahead);
     wt_wall wall;
-    if (!floor_goes_on && find_ledge(floors, node, ahead, &wall) &&
+    if (!floor_goes_on && find_ledge(floors, node, wt_way_vector(way), &wall) &&
         (wall.passed || node_clearance(&wall, node) < best.distance - 1e-3))
         return wall;
-    if (best.rank >= 0)
-        return wall_from_edge(node, &best, 2, 2);
-    // The cells are parted by something that has no line, such as headroom that a step uses up.
-    return (wt_wall){{node->x, node->z}, wt_scale2(wt_sub2(ahead, across), 0.5f), across, 1, false};
+    // What is low, or only points this way, may be no wall further on: so it is with a riser at the side of stairs.
+    if (best.facing >= 0) {
+ double reach = best.facing < best.distance / 2 ? 0.25 : riser ? 0.5 : 1.5;
+        return wall_from_edge(node, &best, reach, reach);
+}
+    return wall_on_side(node, way); // what parts the cells has no line, such as headroom that a step uses up
 }
 
 // Offers a wall to a node. A tie goes to the earlier wall, so the order of the offers does not matter.
@@ -169,11 +178,12 @@ static inline bool offer_wall(wt_floor *node, uint32_t wall, float clearance)
     return true;
 }
 
-// A front holds nodes in its high halves, and the walls that they pass on in the low.
-static bool seed_walls(wt_floors *floors, wt_keys *front)
+
+
+bool wt_floors_seed_walls(wt_floors *floors, uint32_t first, uint32_t end)
 {
     uint32_t inner = (uint32_t)floors->raster->side - 2;
-    for (uint32_t i = 1; i < floors->nodes.count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         wt_floor *node = &floors->nodes.items[i];
         if ((node->links[0] && node->links[1] && node->links[2] && node->links[3]) || node->x - 1u >= inner ||
             node->z - 1u >= inner)
@@ -181,10 +191,10 @@ static bool seed_walls(wt_floors *floors, wt_keys *front)
         for (uint32_t way = 0; way < 4; way++) {
             if (node->links[way])
                 continue;
-            wt_wall wall = wt_find_wall(floors, node, way);
-            uint32_t index = floors->walls.count;
+            wt_wall wall =  wt_find_wall(floors, node, way);
+uint32_t index = floors->walls.count;
             if (!wt_arena_push(floors->arena, &floors->walls, wall) ||
-                !wt_arena_push(floors->arena, front, (uint64_t)i << 32 | index))
+                !wt_arena_push(floors->arena, &floors->front, (uint64_t)i << 32 | index))
                 return false;
             offer_wall(node, index, wall.passed ? 0 : node_clearance(&wall, node));
         }
@@ -196,16 +206,15 @@ static bool seed_walls(wt_floors *floors, wt_keys *front)
 // both sides of a seam agree.
 bool wt_floors_erode(wt_floors *floors)
 {
-    wt_keys front = {0}, next = {0};
-    if (!seed_walls(floors, &front))
-        return false;
+    wt_keys front = floors->front, next = {0};
     wt_floor *nodes = floors->nodes.items;
     float reach = floors->radius * floors->radius;
     while (front.count > 0) {
         next.count = 0;
-        if (!wt_arena_reserve(floors->arena, &next, 4 * (uint64_t)front.count))
-            return false;
-        for (uint32_t i = 0; i < front.count; i++) {
+        if (!wt_arena_reserve(floors->arena, &next, 4 * (uint64_t)front.count) || !wt_arena_reserve(floors->arena, &floors->worn, floors->worn.count + (uint64_t)front.count)) return false;
+for (uint32_t i = 0; i < front.count; i++) {
+if (nodes[front.items[i] >> 32].clearance < reach)
+ floors->worn.items[floors->worn.count++] = (uint32_t)(front.items[i] >> 32);
             uint32_t wall = (uint32_t)front.items[i];
             for (uint32_t way = 0; way < 4; way++) {
                 uint32_t to = nodes[front.items[i] >> 32].links[way];
