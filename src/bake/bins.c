@@ -61,6 +61,23 @@ static inline bool scan_source(const tile_scan *scan, wt_bake_source source, til
     return true;
 }
 
+static inline bool box_holds_from_above(wits_bounds outer, wits_bounds box)
+{
+    return box.min.x >= outer.min.x && box.max.x <= outer.max.x && box.min.z >= outer.min.z &&
+           box.max.z <= outer.max.z;
+}
+
+// The part of a tile that is well out of reach of all others, if that holds `box`; or else no bounds.
+static wits_bounds box_within_tile(const tile_scan *scan, wits_bounds box)
+{
+    double side = 1 / scan->per_metre, inset = scan->reach + side / 64;
+    double x = wt_floor_int(box.min.x * scan->per_metre) * side,
+           z = wt_floor_int(box.min.z * scan->per_metre) * side;
+    wits_bounds within = {{(float)(x + inset), 0, (float)(z + inset)},
+                          {(float)(x + side - inset), 0, (float)(z + side - inset)}};
+    return box_holds_from_above(within, box) ? within : wt_no_bounds();
+}
+
 static bool scan_object(const tile_scan *scan, uint32_t slot)
 {
     const wt_level_object *object = &scan->level->objects.items[slot];
@@ -69,14 +86,18 @@ static bool scan_object(const tile_scan *scan, uint32_t slot)
         return true;
     if (object->kind == WT_OBJECT_GRID)
         return scan_source(scan, (wt_bake_source){slot, WT_NONE}, whole, NULL);
-    // Most of a large object is far from a rebake, and this is the quick way to tell.
-    float low_z = (float)((whole.low.z - 0.5) / scan->per_metre - scan->reach);
-    float high_z = (float)((whole.high.z + 1.5) / scan->per_metre + scan->reach);
+    // A box that touches no tile but the last triangle's. Most triangles lie in it, which is quick to learn.
+    wits_bounds same = wt_no_bounds();
+    tile_range range = whole;
     for (uint32_t i = 0; i < object->triangle_count; i++) {
         wits_vec3 p[3];
         wt_object_triangle(object, i, p);
         wits_bounds box = wt_bounds_of_triangle(p[0], p[1], p[2]);
-        if (box.max.z < low_z || box.min.z > high_z)
+        if (!box_holds_from_above(same, box)) {
+            range = tiles_near(scan, box);
+            same = box_within_tile(scan, box);
+        }
+        if (range.low.x > range.high.x || range.low.z > range.high.z)
             continue;
         if (scan->only_ground) {
             double up = wt_triangle_normal(p).y;
@@ -84,7 +105,7 @@ static bool scan_object(const tile_scan *scan, uint32_t slot)
                 wt_triangle_area(scan->level, object, i) == WITS_NOT_WALKABLE)
                 continue;
         }
-        if (!scan_source(scan, (wt_bake_source){slot, i}, tiles_near(scan, box), p))
+        if (!scan_source(scan, (wt_bake_source){slot, i}, range, p))
             return false;
     }
     return true;

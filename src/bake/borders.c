@@ -114,8 +114,9 @@ static wt_trace_point find_border_point(const border_map *map, wt_point corner, 
         float share = (low + high) / 2, inside = share - 1.0f / 2048; // never on the side itself
         const wt_floor *node = &floors->nodes.items[nodes[inside > 0.5f]];
         wt_vec2 at = wt_mix2(ends[0], ends[1], inside);
-        bool same = label_at_point(floors, node, wt_floor_face_at(floors, node, at), at) ==
-                    border_label(map, cells[0]);
+        bool same =
+            label_at_point(floors, node, node->mixed ? wt_floor_face_at(floors, node, at) : node->face, at) ==
+            border_label(map, cells[0]);
         *(same ? &low : &high) = share;
     }
     float leeway = known ? BORDER_LEEWAY : 2.5f * BORDER_LEEWAY;

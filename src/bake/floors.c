@@ -8,6 +8,7 @@ static void assign_face_roles(wt_floors *floors, float least_up)
         const wt_face *face = &floors->raster->faces.items[i];
         float needed = face->area == WITS_NOT_WALKABLE ? WT_GENTLE_UP : least_up;
         floors->roles[i] = face->up >= needed ? face->area : WT_FACE_OBSTACLE;
+        floors->windings[i] = (int8_t)(face->solid ? (face->up > 0) - (face->up < 0) : 0);
     }
 }
 
@@ -44,6 +45,7 @@ static inline void start_floor(wt_floor *node, wt_point cell, uint32_t face, flo
     node->face = face;
     node->clearance = FLT_MAX;
     node->wall = WT_NONE;
+    node->mixed = false;
     node->x = (uint16_t)cell.x;
     node->z = (uint16_t)cell.z;
 }
@@ -51,6 +53,7 @@ static inline void start_floor(wt_floor *node, wt_point cell, uint32_t face, flo
 static void settle_node_surface(const wt_floors *floors, wt_floor *node)
 {
     const wt_raster *raster = floors->raster;
+    node->mixed = true;
     uint32_t face = wt_floor_face_at(floors, node, wt_node_center(node));
     if (face == node->face)
         return;
@@ -65,12 +68,12 @@ static bool column_buries(const wt_floors *floors, wt_point cell, uint32_t count
     const wt_raster *raster = floors->raster;
     int32_t depth = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const wt_face *face =
-            &raster->faces.items[raster->fragments.items[(uint32_t)floors->column.items[i]].face];
-        if (face->solid && wt_face_holds(face, raster->x + cell.x + 0.5, raster->z + cell.z + 0.5))
- depth += (face->up > 0) - (face->up < 0);
+        uint32_t face = raster->fragments.items[(uint32_t)floors->column.items[i]].face;
+        if (floors->windings[face] &&
+            wt_face_holds(&raster->faces.items[face], raster->x + cell.x + 0.5, raster->z + cell.z + 0.5))
+            depth += floors->windings[face];
     }
-    return depth > 0  ;
+    return depth > 0;
 }
 
 // Whether anything that one could step over, from the column's fragment `first` down, rules out a floor at
@@ -82,8 +85,7 @@ static bool floor_is_forbidden(const wt_floors *floors, uint32_t first, float y,
         float top = -wt_key_value(floors->column.items[i]);
         if (top < y - floors->step)
             break;
-        uint8_t role =
-            floors->roles[raster->fragments.items[(uint32_t)floors->column.items[i]].face];
+        uint8_t role = floors->roles[raster->fragments.items[(uint32_t)floors->column.items[i]].face];
         if (role == WT_FACE_FORBIDDEN && top >= y - floors->level)
             return true;
         *mixed |= role < WITS_MAX_AREAS && (role != area || top < y - floors->level);
@@ -122,8 +124,8 @@ static bool find_column_floors(wt_floors *floors, wt_point cell, uint32_t head)
 {
     const wt_raster *raster = floors->raster;
     if (!sort_column(floors, head) ||
-        !wt_array_reserve(floors->arena->env, &floors->nodes,
-                          (uint64_t)floors->nodes.count + floors->column.count + (uint32_t)raster->side))
+        !wt_scratch_reserve(floors->arena->env, &floors->nodes,
+                            (uint64_t)floors->nodes.count + floors->column.count + (uint32_t)raster->side))
         return false;
     const uint64_t *column = floors->column.items;
     float ceiling = FLT_MAX;
@@ -140,7 +142,7 @@ static bool find_column_floors(wt_floors *floors, wt_point cell, uint32_t head)
         if (ceiling - y >= floors->height && !floor_is_forbidden(floors, above, y, area, &mixed) &&
             !column_buries(floors, cell, above)) {
             wt_floor *node = &floors->nodes.items[floors->nodes.count++];
- start_floor(node, cell, face, y, ceiling);
+            start_floor(node, cell, face, y, ceiling);
             if (mixed)
                 settle_node_surface(floors, node);
         }
@@ -151,7 +153,8 @@ static bool find_column_floors(wt_floors *floors, wt_point cell, uint32_t head)
 
 // Most cells hold nothing but one floor, of one face or of a few that meet there. This gives its highest
 // fragment, or null.
-static inline const wt_fragment *plain_floor(const wt_fragment *fragments, const uint8_t *roles, uint32_t head, float level)
+static inline const wt_fragment *plain_floor(const wt_fragment *fragments, const uint8_t *roles,
+                                             uint32_t head, float level)
 {
     const wt_fragment *top = &fragments[head];
     uint8_t area = roles[top->face];
@@ -178,7 +181,8 @@ static inline bool can_step_between(const wt_floors *floors, const wt_floor *a, 
 }
 
 // Links a node to one of those from `first` up to `end`, which lie `way` from it.
-static inline void link_floor_node(const wt_floors *floors, wt_floor *nodes, uint32_t node, uint32_t first, uint32_t end, uint32_t way)
+static inline void link_floor_node(const wt_floors *floors, wt_floor *nodes, uint32_t node, uint32_t first,
+                                   uint32_t end, uint32_t way)
 {
     for (uint32_t other = first; other < end; other++) {
         if (!nodes[other].links[way ^ 2] && can_step_between(floors, &nodes[node], &nodes[other])) {
@@ -216,7 +220,8 @@ static void prefetch_raster_row(const wt_raster *raster, int32_t z)
 static bool find_row_floors(wt_floors *floors, int32_t z)
 {
     const wt_raster raster = *floors->raster;
-    if (!wt_array_reserve(floors->arena->env, &floors->nodes, (uint64_t)floors->nodes.count + (uint32_t)raster.side))
+    if (!wt_scratch_reserve(floors->arena->env, &floors->nodes,
+                            (uint64_t)floors->nodes.count + (uint32_t)raster.side))
         return false;
     const uint32_t *heads = raster.heads + (size_t)z * (size_t)raster.side;
     uint32_t *starts = floors->starts + (size_t)z * (size_t)(raster.side + 1), count = floors->nodes.count;
@@ -224,7 +229,8 @@ static bool find_row_floors(wt_floors *floors, int32_t z)
         starts[x] = count;
         if (!heads[x])
             continue;
-        const wt_fragment *plain = plain_floor(raster.fragments.items, floors->roles, heads[x], floors->level);
+        const wt_fragment *plain =
+            plain_floor(raster.fragments.items, floors->roles, heads[x], floors->level);
         if (plain) {
             start_floor(&floors->nodes.items[count++], (wt_point){x, z}, plain->face, plain->high, FLT_MAX);
             continue;
@@ -254,7 +260,11 @@ bool wt_floors_find(wt_floors *floors, wt_arena *arena, wt_raster *raster, const
                           .nodes = floors->nodes};
     floors->starts = WT_TAKE(arena, uint32_t, (size_t)raster->side * (size_t)(raster->side + 1));
     floors->roles = WT_TAKE(arena, uint8_t, raster->faces.count);
- if (!floors->starts || !floors->roles || !wt_array_reserve(arena->env, &floors->nodes, wt_min_uint(raster->fragments.count, (uint32_t)(raster->side * raster->side)) + (uint32_t)raster->side))
+    floors->windings = WT_TAKE(arena, int8_t, raster->faces.count);
+    if (!floors->starts || !floors->windings || !floors->roles ||
+        !wt_scratch_reserve(arena->env, &floors->nodes,
+                            wt_min_uint(raster->fragments.count, (uint32_t)(raster->side * raster->side)) +
+                                (uint32_t)raster->side))
         return false;
     assign_face_roles(floors, wt_least_up(type));
     floors->nodes.items[0] = (wt_floor){.wall = WT_NONE};

@@ -41,6 +41,7 @@ typedef struct wt_floor {
     float clearance; // squared cells to `wall`
     uint32_t wall;   // WT_NONE far from any
     uint16_t x, z;
+    bool mixed; // the cell has other floors just under `y`, or of other areas
 } wt_floor;
 
 /// A piece of a wall or of a ledge, placed from the centre of the cell that found it.
@@ -57,13 +58,14 @@ typedef struct wt_floors {
     float height, step;       // metres
     float level;              // heights this near are the same
     float radius;             // cells
-    uint32_t *starts; // each cell's first node, within `floored`; a row has one more, for its end
+    uint32_t *starts;         // each cell's first node, within `floored`; a row has one more, for its end
     WT_ARRAY(wt_floor) nodes; // the env's, and kept from tile to tile; a cell's are highest first
-    uint8_t *roles; // by face
- WT_ARRAY(wt_wall) walls;
- wt_keys front; // nodes, in the high halves, and the walls that they are about to pass on
- wt_indices worn; // the nodes that are too near a wall, some of them twice
-    wt_keys column; // scratch
+    uint8_t *roles;           // by face
+    int8_t *windings;         // by face: 1 on top of a solid, and -1 beneath one
+    WT_ARRAY(wt_wall) walls;
+    wt_keys front;   // nodes, in the high halves, and the walls that they are about to pass on
+    wt_indices worn; // the nodes that are too near a wall, some of them twice
+    wt_keys column;  // scratch
 } wt_floors;
 
 bool wt_floors_find(wt_floors *floors, wt_arena *arena, wt_raster *raster, const wits_bake_def *type);
@@ -101,10 +103,4 @@ static inline uint32_t wt_node_cell(const wt_floors *floors, const wt_floor *nod
 static inline wt_vec2 wt_node_center(const wt_floor *node)
 {
     return wt_v2((float)node->x + 0.5f, (float)node->z + 0.5f);
-}
-
-/// How far heights may differ between neighbouring cells, on or off this face.
-static inline float wt_climb_on(const wt_floors *floors, const wt_face *face)
-{
-    return wt_max(floors->step, wt_face_rise(face) + floors->level);
 }

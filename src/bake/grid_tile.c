@@ -142,7 +142,7 @@ static bool paint_grid(grid_painter *g)
     // Cells that only touch the tile would leave their corners on its seams.
     double unit = g->draft->lattice.unit;
     wt_point_box inside = grid_window_as_seen(g, -unit / 4),
-                   near = grid_window_as_seen(g, (g->radius + 2) * unit);
+                 near = grid_window_as_seen(g, (g->radius + 2) * unit);
     if (inside.low.x >= inside.high.x || inside.low.z >= inside.high.z)
         return true;
     for (int32_t row = inside.low.z; row <= inside.high.z; row++)

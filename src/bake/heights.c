@@ -8,6 +8,7 @@
 // How far a surface may be from the ground, in cells' sides.
 #define PLANE_TOLERANCE 0.08f
 #define PATCH_TOLERANCE 0.3f
+#define SMALL_PATCH_TOLERANCE 0.45f
 #define FRINGE_TOLERANCE 1.25f
 
 // A patch while the tree grows. It starts with its parent's heights.
@@ -83,8 +84,10 @@ static float height_beside_node(const wt_floor_sheet *sheet, uint32_t index, wt_
 {
     const wt_raster *raster = sheet->floors->raster;
     const wt_floor *node = &sheet->floors->nodes.items[index];
-    uint32_t face = wt_floor_face_at(sheet->floors, node, at);
-    return face == node->face ? height_from_node(sheet, index, at) : wt_face_height(&raster->faces.items[face], raster->x + (double)at.x, raster->z + (double)at.z);
+    uint32_t face = node->mixed ? wt_floor_face_at(sheet->floors, node, at) : node->face;
+    return face == node->face ? height_from_node(sheet, index, at)
+                              : wt_face_height(&raster->faces.items[face], raster->x + (double)at.x,
+                                               raster->z + (double)at.z);
 }
 
 // The first cell whose centre is at `cells` or past it.
@@ -193,12 +196,14 @@ static bool fit_rough_patch(const height_fitter *f, rough_patch *patch, wt_point
         wt_vec2 at = {i % 2 ? to.x : from.x, i / 2 ? to.z : from.z};
         uint32_t node = nearest_sheet_node(sheet, at, low, high);
         if (node)
-            patch->corners[i] = height_beside_node(sheet, node, at);
+            patch->corners[i] =
+                side <= 2 ? height_beside_node(sheet, node, at) : height_from_node(sheet, node, at);
         if (anchor && wt_square(patch->corners[i] - height_from_node(sheet, anchor, at)) >
                           wt_square(step + (float)sheet->floors->raster->cell / 2))
             patch->corners[i] = height_from_node(sheet, anchor, at);
     }
-    return side <= 2 || (!rough_patch_strays(sheet, patch, from, side, 0, PATCH_TOLERANCE) &&
+    return side <= 2 || (!rough_patch_strays(sheet, patch, from, side, 0,
+                                             side <= 4 ? SMALL_PATCH_TOLERANCE : PATCH_TOLERANCE) &&
                          !rough_patch_strays(sheet, patch, from, side, 1.5f, FRINGE_TOLERANCE));
 }
 

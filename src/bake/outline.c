@@ -18,9 +18,10 @@ typedef struct outline_mark {
     wt_vec2 at;
     wt_vec2 normal; // away from the wall; zero if that is not known
     float loss;
-    uint32_t tag; // of the edge that leaves it; WT_NONE once it is struck out
- bool pinned;  // it ends an open side
+    uint32_t tag;      // of the edge that leaves it; WT_NONE once it is struck out
+    bool pinned;       // it ends an open side
     outline_side side; // that it was made for
+    bool at_end;       // its wall's nearest point is an end, so `normal` may be only roughly right
 } outline_mark;
 
 typedef struct outliner {
@@ -63,6 +64,11 @@ static float room_ahead(wt_vec2 away, wt_vec2 ahead, float radius)
     return closing > 1e-6f ? (distance - radius) * distance / closing : FLT_MAX;
 }
 
+static bool wall_ends_at(const wt_wall *wall, wt_vec2 normal)
+{
+    return wall->per_length == 0 || wt_square(wt_dot2(wall->along, normal)) * wall->per_length > 0.01f;
+}
+
 // Draws a mark back towards its node if another wall, met on the way there, is too near it.
 static outline_mark clear_of_other_walls(const outliner *o, outline_mark mark)
 {
@@ -78,9 +84,11 @@ static outline_mark clear_of_other_walls(const outliner *o, outline_mark mark)
             mark.normal = wt_v2(0, 0);
         }
         wt_vec2 left = wt_sub2(wt_add2(center, offset), wt_node_center(node));
-        if (wt_max(wt_square(left.x), wt_square(left.z)) <= 0.3f )
+        if (wt_max(wt_square(left.x), wt_square(left.z)) <= 0.3f)
             break;
-        node = &o->nodes[node->links[wt_square(left.x) > wt_square(left.z) ? (left.x > 0 ? WT_EAST : WT_WEST) : (left.z > 0 ? WT_NORTH : WT_SOUTH)]];
+        node = &o->nodes[node->links[wt_square(left.x) > wt_square(left.z)
+                                         ? (left.x > 0 ? WT_EAST : WT_WEST)
+                                         : (left.z > 0 ? WT_NORTH : WT_SOUTH)]];
     }
     mark.at = wt_add2(center, offset);
     return mark;
@@ -99,11 +107,9 @@ static outline_mark mark_on_wall(const outliner *o, outline_side side)
     offset = wt_along2(offset, normal, wt_clamp(radius - wt_length2(away), -1.5f, 0.5f));
     uint32_t behind = node->links[side.way ^ 2];
     bool wide = wt_is_ground(o->floors, behind) && side_is_open(o, behind, side.way ^ 2);
-    return clear_of_other_walls(o, (outline_mark){wt_add2(wt_node_center(node), offset),
-                          normal,
-                          wide ? OUTLINE_LOSS : OUTLINE_NARROW_LOSS,
-                          WT_TAG_WALL,
-                          false, side});
+    return clear_of_other_walls(o, (outline_mark){wt_add2(wt_node_center(node), offset), normal,
+                                                  wide ? OUTLINE_LOSS : OUTLINE_NARROW_LOSS, WT_TAG_WALL,
+                                                  false, side, wall_ends_at(&wall, normal)});
 }
 
 // Where an open side ends, going along `way`. The sheet across it works out the same point.
@@ -114,6 +120,7 @@ static outline_mark mark_at_open_end(const outliner *o, outline_side side, uint3
     wt_vec2 middle = wt_scale2(wt_way_vector(side.way), 0.5f), ahead = wt_way_vector(way), normal = {0, 0};
     const uint32_t pair[2] = {side.node, node->links[side.way]};
     float room = FLT_MAX;
+    bool at_end = false;
     for (uint32_t i = 0; i < 2; i++) {
         if (side_is_open(o, pair[i], way))
             continue;
@@ -123,6 +130,7 @@ static outline_mark mark_at_open_end(const outliner *o, outline_side side, uint3
         if (found < room) {
             room = found;
             normal = wt_unit2(away);
+            at_end = wall_ends_at(&wall, normal);
         }
     }
     if (room > 1.5f) {
@@ -130,7 +138,7 @@ static outline_mark mark_at_open_end(const outliner *o, outline_side side, uint3
         normal = wt_v2(0, 0);
     }
     wt_vec2 at = wt_along2(wt_add2(wt_node_center(node), middle), ahead, wt_clamp(room, 0.05f, most));
-    return (outline_mark){at, normal, OUTLINE_LOSS, tag, true, side};
+    return (outline_mark){at, normal, OUTLINE_LOSS, tag, true, side, at_end};
 }
 
 // Between the last mark and one on a wall that meets its own at an angle lies a corner that the cells missed.
@@ -140,14 +148,17 @@ static bool add_missed_corner(outliner *o, outline_mark to)
     float turn = wt_cross2(from.normal, to.normal);
     if (from.tag != WT_TAG_WALL || wt_square(turn) < 0.04f || wt_dot2(from.normal, to.normal) > 0.9f)
         return true;
+    if (turn > 0 && (from.at_end || to.at_end) && o->floors->radius < 1) // it would add ground on a guess
+        return true;
     wt_vec2 gap = wt_sub2(to.at, from.at);
     float onward = -wt_dot2(gap, to.normal) / turn, back = wt_dot2(gap, from.normal) / turn;
     if (wt_min(onward, back) < 0.002f || wt_max(onward, back) > 2.5f)
         return true;
     outline_mark corner = {.at = wt_along2(from.at, wt_left2(from.normal), -onward),
                            .loss = wt_min(from.loss, to.loss),
-                           .tag = WT_TAG_WALL, .side = from.side};
- return wt_arena_push(o->floors->arena, &o->marks, clear_of_other_walls(o, corner));
+                           .tag = WT_TAG_WALL,
+                           .side = from.side};
+    return wt_arena_push(o->floors->arena, &o->marks, clear_of_other_walls(o, corner));
 }
 
 static bool add_outline_mark(outliner *o, outline_mark mark)
@@ -166,10 +177,11 @@ static void fence_open_end(outliner *o, uint32_t index)
         wt_vec2 offset = wt_sub2(marks[i].at, end.at);
         if (wt_dot2(offset, offset) > wt_square(OUTLINE_FENCE))
             break;
-        float past = wt_dot2(offset, across) + (float)(1 / o->sheet->units), onward = wt_cross2(across, offset);
- if (past > 0 && (end.tag == WT_TAG_WALL ? onward : -onward) < 0.1f)
- marks[i].tag = WT_NONE;
- marks[i].at = wt_along2(marks[i].at, across, -wt_max(past, 0));
+        float past = wt_dot2(offset, across) + (float)(1 / o->sheet->units),
+              onward = wt_cross2(across, offset);
+        if (past > 0 && (end.tag == WT_TAG_WALL ? onward : -onward) < 0.1f)
+            marks[i].tag = WT_NONE;
+        marks[i].at = wt_along2(marks[i].at, across, -wt_max(past, 0));
     }
 }
 

@@ -33,7 +33,7 @@ static uint32_t clip_overlap(const overlap_point *points, uint32_t count, wt_poi
                              overlap_point *kept, uint32_t room)
 {
     double spare = 4 * sqrt((double)wt_point_dot(from, to, to));
- uint32_t kept_count = 0;
+    uint32_t kept_count = 0;
     for (uint32_t i = 0, before = count - 1; i < count && kept_count + 2 <= room; before = i++) {
         overlap_point a = points[before], b = points[i];
         double side_a = spare + (to.x - from.x) * (a.z - from.z) - (to.z - from.z) * (a.x - from.x);

@@ -3,7 +3,7 @@
 #include "base/sort.h"
 
 enum {
- ROW_BLOCK = 64, // fragments
+    ROW_BLOCK = 64, // fragments
 };
 
 // A point of a face, seen along z.
@@ -16,6 +16,21 @@ typedef struct row_point {
 typedef struct cell_span {
     int32_t first, last;
 } cell_span;
+
+bool wt_scratch_grow(wt_env *env, void *items, uint32_t count, uint32_t *capacity, uint64_t wanted,
+                     size_t item_size)
+{
+    void *old, *fresh = wanted < UINT32_MAX / 3 ? wt_alloc_raw(env, 3 * (size_t)wanted, item_size) : NULL;
+    if (!fresh)
+        return false;
+    memcpy(&old, items, sizeof old);
+    if (old)
+        memcpy(fresh, old, count * item_size);
+    wt_free(env, old);
+    memcpy(items, &fresh, sizeof fresh);
+    *capacity = 3 * (uint32_t)wanted;
+    return true;
+}
 
 static inline double least_double(double a, double b)
 {
@@ -107,8 +122,9 @@ static void measure_steep_row(wt_raster *raster, const row_point *piece, uint32_
 static bool add_row_block(wt_raster *raster, wt_raster_row *row, uint32_t least)
 {
     uint32_t first = raster->fragments.count, size = wt_max_uint(least + 1, ROW_BLOCK);
-    if (!wt_array_resize(raster->arena->env, &raster->fragments, (uint64_t)first + size))
+    if (!wt_scratch_reserve(raster->arena->env, &raster->fragments, (uint64_t)first + size))
         return false;
+    raster->fragments.count += size;
     raster->fragments.items[first] = (wt_fragment){.next = row->block, .face = size};
     *row = (wt_raster_row){first, first + 1, first + size};
     return true;
@@ -138,17 +154,23 @@ static bool raster_gentle_face(wt_raster *raster, uint32_t index, cell_span rows
     for (int32_t z = rows.first - 1; z <= rows.last; z++) {
         double at = least_double(most_double(z + 1, f.z[0]), f.z[2]);
         double on_long = at == f.z[2] ? f.x[2] : f.x[0] + leans[1] * (at - f.z[0]);
-        double on_short = at < f.z[1] ? f.x[0] + leans[2] * (at - f.z[0]) : at == f.z[2] && at > f.z[1] ? f.x[2] : f.x[1] + leans[0] * (at - f.z[1]);
+        double on_short = at < f.z[1]                   ? f.x[0] + leans[2] * (at - f.z[0])
+                          : at == f.z[2] && at > f.z[1] ? f.x[2]
+                                                        : f.x[1] + leans[0] * (at - f.z[1]);
         double bend = f.z[1] > z && f.z[1] < z + 1 ? f.x[1] : left;
         double low = least_double(left, bend), high = most_double(right, bend);
         left = least_double(on_long, on_short);
         right = most_double(on_long, on_short);
         if (z < rows.first)
             continue;
-        cell_span span = cells_touched(least_double(low, left), most_double(high, right), raster->x, raster->side);
-        if (span.first > span.last) continue;
- uint32_t *heads = raster->heads + (size_t)(z - raster->z) * (size_t)raster->side, count = take_row_fragments(raster, z, span);
- if (!count) return false;
+        cell_span span =
+            cells_touched(least_double(low, left), most_double(high, right), raster->x, raster->side);
+        if (span.first > span.last)
+            continue;
+        uint32_t *heads = raster->heads + (size_t)(z - raster->z) * (size_t)raster->side,
+                 count = take_row_fragments(raster, z, span);
+        if (!count)
+            return false;
         wt_fragment *fragments = raster->fragments.items;
         for (int32_t x = span.first, i = x - raster->x; x <= span.last; x++, i++) {
             float y = wt_face_height(&f, x + 0.5, z + 0.5);
@@ -181,32 +203,36 @@ static bool raster_steep_face(wt_raster *raster, uint32_t index, cell_span rows)
         if (span.first > span.last)
             continue;
         uint32_t count = take_row_fragments(raster, z, span);
- if (!count) return false;
+        if (!count)
+            return false;
         bool one_cell = left >= span.first && right <= span.first + 1;
         if (!one_cell)
             measure_steep_row(raster, piece, 5, span);
         uint32_t *heads = raster->heads + (size_t)(z - raster->z) * (size_t)raster->side;
         for (int32_t i = span.first - raster->x; i <= span.last - raster->x; i++) {
-            raster->fragments.items[count] = (wt_fragment){heads[i], index, one_cell ? low : raster->row_low[i], one_cell ? high : raster->row_high[i]};
+            raster->fragments.items[count] = (wt_fragment){
+                heads[i], index, one_cell ? low : raster->row_low[i], one_cell ? high : raster->row_high[i]};
             heads[i] = count++;
         }
     }
     return true;
 }
 
+// It lies just past the end of the faces, and joins them if it touches the raster.
 static bool raster_face(wt_raster *raster, const wt_face *face)
 {
     cell_span rows = cells_touched(face->z[0], face->z[2], raster->z, raster->side);
-    cell_span columns = cells_touched(least_double(face->x[0], least_double(face->x[1], face->x[2])),
-                                      most_double(face->x[0], most_double(face->x[1], face->x[2])), raster->x, raster->side);
+    cell_span columns =
+        cells_touched(least_double(face->x[0], least_double(face->x[1], face->x[2])),
+                      most_double(face->x[0], most_double(face->x[1], face->x[2])), raster->x, raster->side);
     if (rows.first > rows.last || columns.first > columns.last)
         return true;
-    uint32_t index = raster->faces.count;
-    if (!wt_arena_push(raster->arena, &raster->faces, *face))
-        return false;
+    uint32_t index = raster->faces.count++;
     if (face->up > 0) {
-        raster->floored = wt_point_box_with(raster->floored, (wt_point){columns.first - raster->x, rows.first - raster->z});
-        raster->floored = wt_point_box_with(raster->floored, (wt_point){columns.last - raster->x, rows.last - raster->z});
+        raster->floored =
+            wt_point_box_with(raster->floored, (wt_point){columns.first - raster->x, rows.first - raster->z});
+        raster->floored =
+            wt_point_box_with(raster->floored, (wt_point){columns.last - raster->x, rows.last - raster->z});
     }
     bool gentle = face->up >= WT_GENTLE_UP || face->up <= -WT_GENTLE_UP;
     return gentle ? raster_gentle_face(raster, index, rows) : raster_steep_face(raster, index, rows);
@@ -218,21 +244,25 @@ static bool raster_triangle(wt_raster *raster, const wits_vec3 p[3], uint8_t are
     double length = wt_normal_length(normal);
     if (length == 0)
         return true;
-    wt_face face = {.up = (float)(normal.y / length), .area = area, .solid = solid};
-    if (face.up > 1e-4f || face.up < -1e-4f) {
-        face.slope_x = (float)(-normal.x / normal.y * raster->cell);
-        face.slope_z = (float)(-normal.z / normal.y * raster->cell);
-    }
+    if (!wt_arena_reserve(raster->arena, &raster->faces, (uint64_t)raster->faces.count + 1))
+        return false;
+    wt_face *face = &raster->faces.items[raster->faces.count];
+    face->up = (float)(normal.y / length);
+    face->area = area;
+    face->solid = solid;
+    double per_up = fabsf(face->up) > 1e-4f ? -raster->cell / normal.y : 0;
+    face->slope_x = (float)(normal.x * per_up);
+    face->slope_z = (float)(normal.z * per_up);
     const uint32_t ranks[3] = {(p[0].z > p[1].z) + (p[0].z > p[2].z), (p[1].z >= p[0].z) + (p[1].z > p[2].z),
                                (p[2].z >= p[0].z) + (p[2].z >= p[1].z)};
     for (uint32_t i = 0; i < 3; i++) {
-        face.x[ranks[i]] = p[i].x * raster->per_metre;
-        face.z[ranks[i]] = p[i].z * raster->per_metre;
-        face.y[ranks[i]] = p[i].y;
+        face->x[ranks[i]] = p[i].x * raster->per_metre;
+        face->z[ranks[i]] = p[i].z * raster->per_metre;
+        face->y[ranks[i]] = p[i].y;
     }
-    face.low = wt_min(p[0].y, wt_min(p[1].y, p[2].y));
-    face.high = wt_max(p[0].y, wt_max(p[1].y, p[2].y));
-    return raster_face(raster, &face);
+    face->low = wt_min(p[0].y, wt_min(p[1].y, p[2].y));
+    face->high = wt_max(p[0].y, wt_max(p[1].y, p[2].y));
+    return raster_face(raster, face);
 }
 
 static bool raster_quad(wt_raster *raster, wits_vec3 a, wits_vec3 b, wits_vec3 c, wits_vec3 d, uint8_t area)
@@ -299,14 +329,14 @@ bool wt_raster_fill(wt_raster *raster, const wt_tile_job *job)
     size_t side = (size_t)raster->side;
     raster->heads = WT_TAKE_ZEROED(raster->arena, uint32_t, side * side);
     raster->rows = WT_TAKE_ZEROED(raster->arena, wt_raster_row, side);
- raster->row_low = WT_TAKE(raster->arena, float, side);
+    raster->row_low = WT_TAKE(raster->arena, float, side);
     raster->row_high = WT_TAKE(raster->arena, float, side);
     if (!raster->heads || !raster->rows || !raster->row_low || !raster->row_high ||
         !wt_arena_reserve(raster->arena, &raster->faces, job->source_count) ||
-        !wt_array_reserve(raster->arena->env, &raster->fragments, side))
+        !wt_scratch_reserve(raster->arena->env, &raster->fragments, side * side))
         return false;
     raster->fragments.count = 1;
- raster->floored = (wt_point_box){{raster->side, raster->side}, {-1, -1}};
+    raster->floored = (wt_point_box){{raster->side, raster->side}, {-1, -1}};
     for (uint32_t i = 0; i < job->source_count; i++) {
         wt_bake_source source = job->sources[i];
         const wt_level_object *object = &job->level->objects.items[source.object];
@@ -316,7 +346,7 @@ bool wt_raster_fill(wt_raster *raster, const wt_tile_job *job)
             continue;
         }
         wits_vec3 p[3];
- wt_object_triangle(object, source.triangle, p);
+        wt_object_triangle(object, source.triangle, p);
         if (!raster_triangle(raster, p, wt_triangle_area(job->level, object, source.triangle),
                              wt_triangle_solid(object, source.triangle) != WT_NONE))
             return false;

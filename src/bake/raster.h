@@ -40,13 +40,22 @@ typedef struct wt_raster {
     int32_t side, margin; // cells, of which `side` includes both margins
     double cell, per_metre;
     wt_point_box floored; // holds the cells of all faces that look up
- uint32_t *heads; // each cell's first fragment, row after row
+    uint32_t *heads;      // each cell's first fragment, row after row
     wt_raster_row *rows;
- WT_ARRAY(wt_face) faces;
+    WT_ARRAY(wt_face) faces;
     WT_ARRAY(wt_fragment) fragments; // the env's, and kept from tile to tile
     wt_keys volumes;                 // their slots are the low halves; the one that counts most is last
     float *row_low, *row_high;       // scratch
 } wt_raster;
+
+bool wt_scratch_grow(wt_env *env, void *items, uint32_t count, uint32_t *capacity, uint64_t wanted,
+                     size_t item_size);
+
+/// As wt_array_reserve, but it touches no memory beyond the array's count, which for a small bake is most.
+#define wt_scratch_reserve(env, array, wanted)                                                               \
+    ((uint64_t)(wanted) <= (array)->capacity ||                                                              \
+     wt_scratch_grow(env, &(array)->items, (array)->count, &(array)->capacity, wanted,                       \
+                     sizeof *(array)->items))
 
 /// Places the raster, and finds its volumes.
 bool wt_raster_begin(wt_raster *raster, wt_arena *arena, const wt_tile_job *job);

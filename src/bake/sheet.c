@@ -6,7 +6,6 @@ enum {
         4, // heights are kept by the sheet, so its floors may come no nearer than this across a cliff
 };
 
-
 // The next node of a run that is still to be taken, or 0.
 static inline uint32_t run_neighbor(const wt_floor *nodes, const uint8_t *states, uint32_t node, uint32_t way)
 {
@@ -52,9 +51,11 @@ static uint32_t list_run(wt_floor_sheet *sheet, uint32_t first)
     uint32_t *run = sheet->members.items + sheet->members.count, length = 0;
     for (uint32_t node = first, next; node; node = next, length++) {
         WT_PREFETCH(&nodes[wt_min_uint(node + 24, floors->nodes.count)]);
- next = run_neighbor(nodes, states, node, WT_EAST);
+        next = run_neighbor(nodes, states, node, WT_EAST);
         bool storeys = starts[length + 1] - starts[length] > 1;
-        if (taken[length] || ((storeys || slim) && faces_cliff_of_sheet(sheet, node, length ? 0 : -CLIFF_CELLS, next ? 0 : CLIFF_CELLS)))
+        if (taken[length] ||
+            ((storeys || slim) &&
+             faces_cliff_of_sheet(sheet, node, length ? 0 : -CLIFF_CELLS, next ? 0 : CLIFF_CELLS)))
             return 0;
         run[length] = node;
     }
@@ -109,7 +110,8 @@ static bool grow_sheet(wt_floor_sheet *sheet, uint32_t seed, wt_indices *queue)
         uint32_t first = queue->items[i];
         if (sheet->states[first] != WT_FLOOR_WAITING)
             continue;
-        for (uint32_t before; (before = run_neighbor(floors->nodes.items, sheet->states, first, WT_WEST)) != 0;)
+        for (uint32_t before;
+             (before = run_neighbor(floors->nodes.items, sheet->states, first, WT_WEST)) != 0;)
             first = before;
         uint32_t length = list_run(sheet, first);
         if (length && !claim_run(sheet, length, queue))
@@ -203,14 +205,18 @@ static bool start_sheets(wt_floor_sheet *sheet)
     sheet->nodes = WT_TAKE(floors->arena, uint32_t, cells);
     sheet->heights = WT_TAKE(floors->arena, float, cells);
     sheet->traced = WT_TAKE_ZEROED(floors->arena, uint8_t, floors->nodes.count);
-    if (!states || !sheet->nodes || !sheet->heights || !sheet->traced || !wt_arena_reserve(floors->arena, &sheet->members, cells))
+    if (!states || !sheet->nodes || !sheet->heights || !sheet->traced ||
+        !wt_arena_reserve(floors->arena, &sheet->members, cells))
         return false;
     int32_t reach = 2 * CLIFF_CELLS, last = raster->side - 1; // enough for a lane too
     wt_point_box box = raster->floored;
-    clear_sheet_cells(sheet, (wt_point_box){{wt_max_int(box.low.x - reach, 0), wt_max_int(box.low.z - reach, 0)},
-                                            {wt_min_int(box.high.x + reach, last), wt_min_int(box.high.z + reach, last)}});
-    int32_t left = wt_max_int(box.low.x, raster->margin), right = wt_min_int(box.high.x, last - raster->margin);
-    for (int32_t z = wt_max_int(box.low.z, raster->margin); left <= right && z <= wt_min_int(box.high.z, last - raster->margin); z++) {
+    clear_sheet_cells(
+        sheet, (wt_point_box){{wt_max_int(box.low.x - reach, 0), wt_max_int(box.low.z - reach, 0)},
+                              {wt_min_int(box.high.x + reach, last), wt_min_int(box.high.z + reach, last)}});
+    int32_t left = wt_max_int(box.low.x, raster->margin),
+            right = wt_min_int(box.high.x, last - raster->margin);
+    for (int32_t z = wt_max_int(box.low.z, raster->margin);
+         left <= right && z <= wt_min_int(box.high.z, last - raster->margin); z++) {
         const uint32_t *starts = floors->starts + (size_t)z * (size_t)(raster->side + 1);
         memset(states + starts[left], WT_FLOOR_WAITING, starts[right + 1] - starts[left]);
     }
@@ -222,18 +228,22 @@ static bool start_sheets(wt_floor_sheet *sheet)
 bool wt_draft_sheets(wt_draft *draft, wt_floors *floors)
 {
     const wt_raster *raster = floors->raster;
-    wt_floor_sheet sheet = {.floors = floors, .draft = draft, .units = (double)draft->lattice.span / (raster->side - 2 * raster->margin)};
+    wt_floor_sheet sheet = {.floors = floors,
+                            .draft = draft,
+                            .units = (double)draft->lattice.span / (raster->side - 2 * raster->margin)};
     if (floors->nodes.count == 1)
         return true;
     if (!start_sheets(&sheet))
         return false;
     wt_indices queue = {0};
     const uint8_t *end = sheet.states + floors->nodes.count;
-    for (const uint8_t *seed = sheet.states; (seed = memchr(seed, WT_FLOOR_WAITING, (size_t)(end - seed))) != NULL;) {
+    for (const uint8_t *seed = sheet.states;
+         (seed = memchr(seed, WT_FLOOR_WAITING, (size_t)(end - seed))) != NULL;) {
         if (!grow_sheet(&sheet, (uint32_t)(seed - sheet.states), &queue) || !draft_one_sheet(&sheet))
             return false;
         clear_sheet_cells(&sheet, sheet.box);
-        for (const uint32_t *member = sheet.members.items, *past = member + sheet.members.count; member < past; member++)
+        for (const uint32_t *member = sheet.members.items, *past = member + sheet.members.count;
+             member < past; member++)
             sheet.states[*member] = WT_FLOOR_DONE;
     }
     return true;

@@ -9,10 +9,10 @@
 #define WT_OUTLINE_RISE 4096
 
 enum {
- WT_FLOOR_UNUSED, // eroded, or in the margin
- WT_FLOOR_WAITING,
- WT_FLOOR_IN_HAND, // of the present sheet
- WT_FLOOR_DONE,
+    WT_FLOOR_UNUSED, // eroded, or in the margin
+    WT_FLOOR_WAITING,
+    WT_FLOOR_IN_HAND, // of the present sheet
+    WT_FLOOR_DONE,
 };
 
 typedef struct wt_floor_sheet {
@@ -20,10 +20,10 @@ typedef struct wt_floor_sheet {
     wt_draft *draft;
     wt_indices members; // its nodes, in runs along x
     wt_indices rim;     // those of them that may lie on its outline
-    wt_point_box box; // its cells, both included
+    wt_point_box box;   // its cells, both included
     uint32_t *nodes;    // by cell, or 0
     float *heights;     // by cell, or FLT_MAX; it may be read a lane past its end
-    uint8_t *states; // by node: WT_FLOOR_UNUSED and the others
+    uint8_t *states;    // by node: WT_FLOOR_UNUSED and the others
     uint8_t *traced;    // by node: a bit for each side
     uint32_t areas;     // a bit for each that it has
     double units;       // of the lattice, in a cell

@@ -16,7 +16,7 @@ typedef struct wall_edge {
     wall_corner from, to;
     double share;    // of the way along it, where it is nearest
     double distance; // squared
-    double facing; // squared distance to its line; negative while there is none
+    double facing;   // squared distance to its line; negative while there is none
 } wall_edge;
 
 // Of edges that meet at the nearest point, it takes the one that faces `point` most squarely.
@@ -26,11 +26,13 @@ static inline bool consider_wall_edge(wall_edge *best, wall_corner from, wall_co
     double squared = dx * dx + dz * dz, dot = px * dx + pz * dz;
     double share = dot <= 0 ? 0 : dot >= squared ? 1 : dot / squared;
     double distance = (px - dx * share) * (px - dx * share) + (pz - dz * share) * (pz - dz * share);
-    if (distance > best->distance + 1e-4) return false;
+    if (distance > best->distance + 1e-4)
+        return false;
     double facing = squared > 1e-6 ? (px * dz - pz * dx) * (px * dz - pz * dx) / squared : 0;
-    if (distance >= best->distance - 1e-4 && facing <= best->facing) return false;
- *best = (wall_edge){from, to, share, distance, facing};
- return true;
+    if (distance >= best->distance - 1e-4 && facing <= best->facing)
+        return false;
+    *best = (wall_edge){from, to, share, distance, facing};
+    return true;
 }
 
 static void face_from_node(const wt_raster *raster, const wt_face *face, const wt_floor *node,
@@ -68,8 +70,10 @@ static bool consider_obstacle(const wt_floors *floors, const wt_face *face, cons
 {
     wall_corner corners[8], upper[6];
     face_from_node(floors->raster, face, node, corners);
-    uint32_t count = clip_at_height(corners, 3, low, 1, upper);
-    count = clip_at_height(upper, count, floors->height, -1, corners);
+    uint32_t count = 3;
+    if (wt_min(corners[0].y, wt_min(corners[1].y, corners[2].y)) < low ||
+        wt_max(corners[0].y, wt_max(corners[1].y, corners[2].y)) > floors->height)
+        count = clip_at_height(upper, clip_at_height(corners, 3, low, 1, upper), floors->height, -1, corners);
     bool nearest = false;
     for (uint32_t i = 0, before = count - 1; i < count; before = i++)
         nearest |= consider_wall_edge(best, corners[before], corners[i], wt_v2(0, 0));
@@ -97,9 +101,11 @@ static double side_of_wall_edge(wall_corner from, wall_corner to, double x, doub
 
 static inline bool is_same_floor(const wt_floors *floors, const wt_fragment *fragment, const wt_floor *node)
 {
-    float rise = (fragment->low + fragment->high) / 2 - node->y;
-    return floors->roles[fragment->face] < WITS_MAX_AREAS &&
-           wt_max(rise, -rise) <= wt_climb_on(floors, &floors->raster->faces.items[fragment->face]);
+    if (floors->roles[fragment->face] >= WITS_MAX_AREAS)
+        return false;
+    float rise = fabsf((fragment->low + fragment->high) / 2 - node->y);
+    return rise <= floors->step ||
+           rise <= wt_face_rise(&floors->raster->faces.items[fragment->face]) + floors->level;
 }
 
 static bool find_ledge(const wt_floors *floors, const wt_floor *node, wt_vec2 beyond, wt_wall *wall)
@@ -115,7 +121,7 @@ static bool find_ledge(const wt_floors *floors, const wt_floor *node, wt_vec2 be
         for (uint32_t k = 0, before = 2; k < 3; before = k++) {
             wall_corner from = p[turns_left ? before : k], to = p[turns_left ? k : before];
             if (side_of_wall_edge(from, to, beyond.x, beyond.z) < 0)
- consider_wall_edge(&best, from, to, beyond);
+                consider_wall_edge(&best, from, to, beyond);
         }
     }
     if (best.facing < 0)
@@ -138,34 +144,41 @@ static wt_wall wall_on_side(const wt_floor *node, uint32_t way)
     return (wt_wall){{node->x, node->z}, wt_scale2(wt_sub2(ahead, across), 0.5f), across, 1, false};
 }
 
+static bool floor_reaches_cell(const wt_floors *floors, const wt_floor *node, uint32_t head)
+{
+    const wt_fragment *fragments = floors->raster->fragments.items;
+    for (uint32_t i = head; i; i = fragments[i].next)
+        if (is_same_floor(floors, &fragments[i], node))
+            return true;
+    return false;
+}
+
 wt_wall wt_find_wall(const wt_floors *floors, const wt_floor *node, uint32_t way)
 {
     const wt_raster *raster = floors->raster;
     wt_point step = wt_way_step(way);
+    uint32_t head = raster->heads[(node->z + step.z) * raster->side + node->x + step.x];
+    wt_wall wall;
+    if (!floor_reaches_cell(floors, node, head) && find_ledge(floors, node, wt_way_vector(way), &wall))
+        return wall;
     wall_edge best = {.distance = 4, .facing = -1};
-    bool floor_goes_on = false, riser = false;
+    bool riser = false;
     float rise =
         2 * wt_face_rise(&raster->faces.items[node->face]); // of the floor, by the next cell's far side
-    for (uint32_t i = raster->heads[(node->z + step.z) * raster->side + node->x + step.x]; i;
-         i = raster->fragments.items[i].next) {
+    for (uint32_t i = head; i; i = raster->fragments.items[i].next) {
         const wt_fragment *fragment = &raster->fragments.items[i];
         const wt_face *face = &raster->faces.items[fragment->face];
-        float low = floors->roles[fragment->face] == WT_FACE_FORBIDDEN ? -floors->step : floors->step;
-        if (is_same_floor(floors, fragment, node))
-            floor_goes_on = true;
-        else if (fragment->high > node->y + low - rise && fragment->low < node->y + floors->height + rise && consider_obstacle(floors, face, node, low, &best))
- riser = floors->roles[fragment->face] != WT_FACE_FORBIDDEN && face->high < node->y + 2 * floors->step;
+        bool forbidden = floors->roles[fragment->face] == WT_FACE_FORBIDDEN;
+        float low = forbidden ? -floors->step : floors->step;
+        if (fragment->high > node->y + low - rise && fragment->low < node->y + floors->height + rise &&
+            !is_same_floor(floors, fragment, node) && consider_obstacle(floors, face, node, low, &best))
+            riser = !forbidden && face->high < node->y + 2 * floors->step;
     }
-    wt_wall wall;
-    if (!floor_goes_on && find_ledge(floors, node, wt_way_vector(way), &wall) &&
-        (wall.passed || node_clearance(&wall, node) < best.distance - 1e-3))
-        return wall;
-    // What is low, or only points this way, may be no wall further on: so it is with a riser at the side of stairs.
-    if (best.facing >= 0) {
- double reach = best.facing < best.distance / 2 ? 0.25 : riser ? 0.5 : 1.5;
-        return wall_from_edge(node, &best, reach, reach);
-}
-    return wall_on_side(node, way); // what parts the cells has no line, such as headroom that a step uses up
+    if (best.facing < 0) // what parts the cells has no line, such as headroom that a step uses up
+        return wall_on_side(node, way);
+    // What is low, or only points this way, may be no wall further on, like a riser at the side of stairs.
+    double reach = best.facing < best.distance / 2 ? 0.25 : riser ? 0.5 : 1.5;
+    return wall_from_edge(node, &best, reach, reach);
 }
 
 // Offers a wall to a node. A tie goes to the earlier wall, so the order of the offers does not matter.
@@ -178,8 +191,6 @@ static inline bool offer_wall(wt_floor *node, uint32_t wall, float clearance)
     return true;
 }
 
-
-
 bool wt_floors_seed_walls(wt_floors *floors, uint32_t first, uint32_t end)
 {
     uint32_t inner = (uint32_t)floors->raster->side - 2;
@@ -191,8 +202,8 @@ bool wt_floors_seed_walls(wt_floors *floors, uint32_t first, uint32_t end)
         for (uint32_t way = 0; way < 4; way++) {
             if (node->links[way])
                 continue;
-            wt_wall wall =  wt_find_wall(floors, node, way);
-uint32_t index = floors->walls.count;
+            wt_wall wall = wt_find_wall(floors, node, way);
+            uint32_t index = floors->walls.count;
             if (!wt_arena_push(floors->arena, &floors->walls, wall) ||
                 !wt_arena_push(floors->arena, &floors->front, (uint64_t)i << 32 | index))
                 return false;
@@ -211,10 +222,12 @@ bool wt_floors_erode(wt_floors *floors)
     float reach = floors->radius * floors->radius;
     while (front.count > 0) {
         next.count = 0;
-        if (!wt_arena_reserve(floors->arena, &next, 4 * (uint64_t)front.count) || !wt_arena_reserve(floors->arena, &floors->worn, floors->worn.count + (uint64_t)front.count)) return false;
-for (uint32_t i = 0; i < front.count; i++) {
-if (nodes[front.items[i] >> 32].clearance < reach)
- floors->worn.items[floors->worn.count++] = (uint32_t)(front.items[i] >> 32);
+        if (!wt_arena_reserve(floors->arena, &next, 4 * (uint64_t)front.count) ||
+            !wt_arena_reserve(floors->arena, &floors->worn, floors->worn.count + (uint64_t)front.count))
+            return false;
+        for (uint32_t i = 0; i < front.count; i++) {
+            if (nodes[front.items[i] >> 32].clearance < reach)
+                floors->worn.items[floors->worn.count++] = (uint32_t)(front.items[i] >> 32);
             uint32_t wall = (uint32_t)front.items[i];
             for (uint32_t way = 0; way < 4; way++) {
                 uint32_t to = nodes[front.items[i] >> 32].links[way];

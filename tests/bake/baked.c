@@ -41,7 +41,9 @@ float ground_distance(const wits_navmesh *navmesh, wits_vec3 point)
 uint32_t ground_area(const wits_navmesh *navmesh, wits_vec3 point)
 {
     wits_spot spot;
-    return wits_navmesh_nearest(navmesh, NULL, point, &spot, NULL) == WITS_OK && spot.distance < 0.01f ? spot.area : WITS_NOT_WALKABLE;
+    return wits_navmesh_nearest(navmesh, NULL, point, &spot, NULL) == WITS_OK && spot.distance < 0.01f
+               ? spot.area
+               : WITS_NOT_WALKABLE;
 }
 
 float ground_height(const wits_navmesh *navmesh, wits_vec3 point)

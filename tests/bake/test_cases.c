@@ -74,7 +74,8 @@ TEST(ground_follows_stairs)
         mesh_box(&mesh, 4.8f, 0, 7, 3, 0, 16 * 0.18f);
         mesh_place(&mesh, 0, (float)degrees, by);
         wits_navmesh *navmesh = bake_triangles(&mesh, NULL);
-        assert_true(ground_joins(navmesh, turned(wt_v3(-2, 0, 1), (float)degrees, by), turned(wt_v3(6, 2.88f, 1), (float)degrees, by)));
+        assert_true(ground_joins(navmesh, turned(wt_v3(-2, 0, 1), (float)degrees, by),
+                                 turned(wt_v3(6, 2.88f, 1), (float)degrees, by)));
         for (int i = 0; i < 480; i++) {
             int step = i / 30 + 1;
             wits_vec3 at = {0.005f + 0.01f * (float)i, 0.18f * (float)step, 0.7f + 0.1f * (float)(i % 17)};
@@ -89,7 +90,8 @@ TEST(a_ledge_is_the_same_on_a_tile_border)
     const float heights[] = {0.35f, 0.4f, 0.45f, 0.7f};
     for (int i = 0; i < CASES(240, 40); i++) {
         int place = i / 4;
-        float height = heights[i % 4], x = 32 + (float)(place % 15 - 7) / 24, degrees = (float)(place / 15 % 4 * 3);
+        float height = heights[i % 4], x = 32 + (float)(place % 15 - 7) / 24,
+              degrees = (float)(place / 15 % 4 * 3);
         test_mesh mesh = {0};
         mesh_floor(&mesh, -4, -3, 4, 3, 0);
         mesh_box(&mesh, 0, -3, 4, 3, -1, height);
@@ -114,7 +116,9 @@ TEST(doors_open_by_width_alone)
         mesh_wall(&mesh, 0, half, 0, 4, thickness, 0, 3);
         mesh_place(&mesh, 0, degrees, by);
         wits_navmesh *navmesh = bake_triangles(&mesh, NULL);
-        assert_int_equal(ground_joins(navmesh, turned(wt_v3(-2, 0, 0), degrees, by), turned(wt_v3(2, 0, 0), degrees, by)), half > 0.5f);
+        assert_int_equal(
+            ground_joins(navmesh, turned(wt_v3(-2, 0, 0), degrees, by), turned(wt_v3(2, 0, 0), degrees, by)),
+            half > 0.5f);
         wits_navmesh_destroy(navmesh);
     }
 }
@@ -179,7 +183,9 @@ TEST(one_bake_serves_each_size_of_body)
     assert_ok(wits_navmesh_bake_many(NULL, level, defs, 4, sizeof *defs, navmeshes, &test_error));
     for (size_t type = 0; type < 4; type++) {
         for (size_t gap = 0; gap < 3; gap++)
-            assert_int_equal(ground_area(navmeshes[type], wt_v3((walls[2 * gap + 1] + walls[2 * gap + 2]) / 2, 0, 10)) == 0, gap >= type);
+            assert_int_equal(ground_area(navmeshes[type],
+                                         wt_v3((walls[2 * gap + 1] + walls[2 * gap + 2]) / 2, 0, 10)) == 0,
+                             gap >= type);
         assert_int_equal(baked_info(navmeshes[type]).islands, type < 3 ? 1 : 2);
         wits_navmesh_destroy(navmeshes[type]);
     }
@@ -200,7 +206,9 @@ TEST(a_level_far_from_the_origin_is_as_good)
     assert_near(areas[1], areas[0], 0.5);
 }
 
-TEST_MAIN(RUN(no_ground_is_left_inside_a_solid), RUN(a_hollow_solid_keeps_its_room), RUN(storeys_keep_their_heights),
-          RUN(ground_follows_a_hill), RUN(ground_follows_stairs), RUN(a_ledge_is_the_same_on_a_tile_border),
-          RUN(doors_open_by_width_alone), RUN(a_wall_of_no_thickness_stops_a_point), RUN(slopes_and_ceilings_count_up_to_their_limits),
-          RUN(cracks_between_planks_are_walked_over), RUN(one_bake_serves_each_size_of_body), RUN(a_level_far_from_the_origin_is_as_good))
+TEST_MAIN(RUN(no_ground_is_left_inside_a_solid), RUN(a_hollow_solid_keeps_its_room),
+          RUN(storeys_keep_their_heights), RUN(ground_follows_a_hill), RUN(ground_follows_stairs),
+          RUN(a_ledge_is_the_same_on_a_tile_border), RUN(doors_open_by_width_alone),
+          RUN(a_wall_of_no_thickness_stops_a_point), RUN(slopes_and_ceilings_count_up_to_their_limits),
+          RUN(cracks_between_planks_are_walked_over), RUN(one_bake_serves_each_size_of_body),
+          RUN(a_level_far_from_the_origin_is_as_good))

@@ -3,7 +3,8 @@
 #include "bake/baker.h"
 #include "support/services.h"
 
-static void assert_bake_fails(test_mesh *mesh, const wits_bake_def *def, wits_status status, const char *words)
+static void assert_bake_fails(test_mesh *mesh, const wits_bake_def *def, wits_status status,
+                              const char *words)
 {
     wits_level *level = mesh_to_level(mesh, NULL);
     wits_navmesh *navmesh = NULL;
@@ -70,7 +71,8 @@ TEST(a_bake_over_its_memory_leaves_the_next_unharmed)
         mesh_floor(&mesh, 0, 0, 32, 32, 3.0f * (float)storey);
     wits_level *level = mesh_to_level(&mesh, NULL);
     wits_navmesh *navmesh = NULL;
-    assert_fails(wits_navmesh_bake(&services, level, NULL, &navmesh, &test_error), WITS_OUT_OF_MEMORY, "out of memory");
+    assert_fails(wits_navmesh_bake(&services, level, NULL, &navmesh, &test_error), WITS_OUT_OF_MEMORY,
+                 "out of memory");
     assert_int_equal(count.bytes, 0);
     wits_level_destroy(level);
     mesh_floor(&mesh, 0, 0, 10, 10, 0);
@@ -173,6 +175,7 @@ TEST(tiles_do_not_depend_on_threads_lanes_or_each_other)
     wits_level_destroy(level);
 }
 
-TEST_MAIN(RUN(no_ground_names_its_likely_cause), RUN(absurd_levels_and_settings_are_refused), RUN(any_scale_bakes_alike),
-          RUN(a_bake_over_its_memory_leaves_the_next_unharmed), RUN(each_allocation_may_fail),
-          RUN(a_bake_reports_progress_and_can_be_cancelled_at_each_report), RUN(tiles_do_not_depend_on_threads_lanes_or_each_other))
+TEST_MAIN(RUN(no_ground_names_its_likely_cause), RUN(absurd_levels_and_settings_are_refused),
+          RUN(any_scale_bakes_alike), RUN(a_bake_over_its_memory_leaves_the_next_unharmed),
+          RUN(each_allocation_may_fail), RUN(a_bake_reports_progress_and_can_be_cancelled_at_each_report),
+          RUN(tiles_do_not_depend_on_threads_lanes_or_each_other))

@@ -24,7 +24,8 @@ static float room_on_flat(const test_mesh *mesh, float side, wt_vec2 p)
     for (size_t t = 2; t < mesh->triangle_count; t++) {
         int turns = 0;
         for (size_t i = 0; i < 3; i++) {
-            wt_vec2 a = wt_flat(mesh->vertices[mesh->indices[3 * t + i]]), b = wt_flat(mesh->vertices[mesh->indices[3 * t + (i + 1) % 3]]);
+            wt_vec2 a = wt_flat(mesh->vertices[mesh->indices[3 * t + i]]),
+                    b = wt_flat(mesh->vertices[mesh->indices[3 * t + (i + 1) % 3]]);
             room = wt_min(room, wt_distance2(p, wt_mix2(a, b, wt_nearest_on_segment2(p, a, b))));
             turns += wt_cross2(wt_sub2(b, a), wt_sub2(p, a)) > 1e-4f;
         }
@@ -70,7 +71,9 @@ static bool floor_is_near(wits_level *level, wits_vec3 at, float tolerance)
         int across = (i + 2) % 5 - 2, along = (i / 5 + 2) % 5 - 2;
         wits_vec3 p = wt_add3(at, wt_v3(CELL / 2 * (float)across, 0, CELL / 2 * (float)along));
         wits_bool hit = 0;
-        assert_ok(wits_level_is_blocked(level, (wits_ray){wt_raise(p, tolerance), wt_raise(p, -tolerance), WITS_HIT_ALL}, &hit, &test_error));
+        assert_ok(wits_level_is_blocked(
+            level, (wits_ray){wt_raise(p, tolerance), wt_raise(p, -tolerance), WITS_HIT_ALL}, &hit,
+            &test_error));
         if (hit)
             return true;
     }
@@ -138,8 +141,8 @@ TEST(tiles_change_neither_area_nor_reach)
 
 TEST(public_levels_are_valid_and_true_to_height)
 {
-    const char *const files[] = {"levels/nav_test.obj", "levels/undulating.obj", "levels/dive.glb", "levels/zdm2.glb",
-                                 "levels/fdm6.obj", "levels/godot_ramps.obj"};
+    const char *const files[] = {"levels/nav_test.obj", "levels/undulating.obj", "levels/dive.glb",
+                                 "levels/zdm2.glb",     "levels/fdm6.obj",       "levels/godot_ramps.obj"};
     const float scales[] = {1, 1, 1, 1, 0.125f, 4};
     for (uint32_t i = 0; i < WT_COUNT(files); i++) {
         const char *path = data_path(files[i]);

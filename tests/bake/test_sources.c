@@ -6,7 +6,10 @@
 
 #include <stdio.h>
 
-enum { COLUMNS = 23, ROWS = 17 };
+enum {
+    COLUMNS = 23,
+    ROWS = 17
+};
 
 static wits_level *level_with_areas(void)
 {
@@ -23,7 +26,8 @@ static float room_in_grid(const uint8_t *cells, wt_vec2 p)
     for (int z = 0; z < ROWS; z++)
         for (int x = 0; x < COLUMNS; x++)
             if (cells[z * COLUMNS + x] == WITS_NOT_WALKABLE)
-                room = wt_min(room, wt_distance2(p, wt_v2(wt_clamp(p.x, (float)x, (float)x + 1), wt_clamp(p.z, (float)z, (float)z + 1))));
+                room = wt_min(room, wt_distance2(p, wt_v2(wt_clamp(p.x, (float)x, (float)x + 1),
+                                                          wt_clamp(p.z, (float)z, (float)z + 1))));
     return room;
 }
 
@@ -205,6 +209,7 @@ TEST(volumes_mark_their_own_storey_by_priority)
     wits_level_destroy(level);
 }
 
-TEST_MAIN(RUN(a_grid_is_outlined_exactly), RUN(a_grid_among_other_things_is_sampled), RUN(cells_that_touch_at_a_corner_are_not_joined),
-          RUN(a_height_field_is_ground), RUN(a_finished_navmesh_is_taken_as_it_is), RUN(a_shipped_navmesh_is_one_island),
+TEST_MAIN(RUN(a_grid_is_outlined_exactly), RUN(a_grid_among_other_things_is_sampled),
+          RUN(cells_that_touch_at_a_corner_are_not_joined), RUN(a_height_field_is_ground),
+          RUN(a_finished_navmesh_is_taken_as_it_is), RUN(a_shipped_navmesh_is_one_island),
           RUN(surfaces_give_their_areas), RUN(volumes_mark_their_own_storey_by_priority))
