@@ -72,6 +72,8 @@ typedef struct wt_nav_move {
 /// Walks straight until `to` or a wall. Grazing a corner or running along a wall does not stop it. Returns
 /// whether it got there.
 bool wt_nav_walk(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t areas, wt_nav_move *move);
+/// The same for those who need the wall or the place from above: the height of the end means nothing.
+bool wt_nav_walk_flat(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t areas, wt_nav_move *move);
 /// The same when only the answer matters: it finds no height. `poly` gets where it ended, and may be null.
 bool wt_nav_sees(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t areas, uint32_t *poly);
 /// Walks, and spends what is left of the move along the walls that it meets. It never leaves the ground, and

@@ -199,8 +199,7 @@ bool wt_nav_sees(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t a
     return end.wall == WT_NONE;
 }
 
-// It leaves the height as it was.
-static bool walk_flat(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t areas, wt_nav_move *move)
+bool wt_nav_walk_flat(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t areas, wt_nav_move *move)
 {
     walk_end end = walk_from(mesh, &from, to, areas);
     double share = end.share > 0 ? end.share : 0;
@@ -216,7 +215,7 @@ static bool walk_flat(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint3
 
 bool wt_nav_walk(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t areas, wt_nav_move *move)
 {
-    bool arrived = walk_flat(mesh, from, to, areas, move);
+    bool arrived = wt_nav_walk_flat(mesh, from, to, areas, move);
     move->end.at.y = wt_nav_height(mesh, move->end.poly, wt_flat(move->end.at));
     return arrived;
 }
@@ -242,7 +241,7 @@ static bool slide_along_wall(const wits_navmesh *mesh, wt_nav_move *move, wt_vec
 
 bool wt_nav_slide(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t areas, wt_nav_move *move)
 {
-    bool free_way = walk_flat(mesh, from, to, areas, move);
+    bool free_way = wt_nav_walk_flat(mesh, from, to, areas, move);
     double left = wt_distance2(wt_flat(from.at), to) * (1.0 - move->share);
     uint32_t last_wall = WT_NONE;
     for (uint32_t i = 0; !free_way && i < MAX_SLIDES && move->wall != last_wall; i++) {
@@ -251,8 +250,8 @@ bool wt_nav_slide(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t 
             break;
         wt_vec2 corner = wt_flat(move->end.at);
         wt_nav_move next;
-        bool arrived = walk_flat(mesh, move->end,
-                                 wt_add2(corner, wt_limit2(wt_sub2(to, corner), (float)left)), areas, &next);
+        bool arrived = wt_nav_walk_flat(
+            mesh, move->end, wt_add2(corner, wt_limit2(wt_sub2(to, corner), (float)left)), areas, &next);
         move->end = next.end;
         if (arrived)
             break;
