@@ -130,6 +130,13 @@ static inline wt_vec2 wt_towards(const wt_tick *tick, wits_vec3 point)
     return wt_unit2(wt_flat(wt_sub3(point, wt_here(tick))));
 }
 
+/// For what must be followed closely, however seldom it decides: it thinks again that soon, but for this
+/// reason no more than ten times a second, which is how often it senses.
+static inline void wt_think_within(wt_tick *tick, float seconds)
+{
+    tick->sleep = wt_min_uint(tick->sleep, wt_milliseconds(wt_max(seconds, 0.1f)));
+}
+
 static inline void wt_set_flag(wt_character *character, uint32_t flags, bool on)
 {
     character->flags = (uint16_t)(on ? character->flags | flags : character->flags & ~flags);

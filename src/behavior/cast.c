@@ -37,6 +37,17 @@ WT_TABLE(aim, "How a character aims.");
 
 // The host of the minds
 
+static void expect_character(const void *context, uint32_t slot)
+{
+    const wt_cast *cast = context;
+    for (size_t line = 0; line < sizeof(wt_character); line += 64)
+        WT_PREFETCH((const char *)&cast->characters[slot] + line);
+    WT_PREFETCH(&cast->characters[slot].flags);
+    WT_PREFETCH(&cast->stage.actors->bodies[slot]);
+    wt_agent_prefetch(*cast->stage.crowd, slot);
+    wt_senses_prefetch(*cast->stage.senses, slot);
+}
+
 static void identify_character(const wt_tick *tick, wits_call *call)
 {
     call->self = wt_actor_handle(wt_actors_of(tick), tick->slot);
@@ -110,8 +121,8 @@ static bool hear_character(void *context, const wt_note *note)
     }
 }
 
-static const wt_mind_host cast_host = {&wt_cast_vocabulary, wt_take_stock, identify_character,
-                                       character_opponent, hear_character};
+static const wt_mind_host cast_host = {&wt_cast_vocabulary, expect_character,   wt_take_stock,
+                                       identify_character,  character_opponent, hear_character};
 
 // The cast
 

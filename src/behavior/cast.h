@@ -17,6 +17,7 @@ enum {
     WT_CHARACTER_KNOWS = 1,     // `target_at` means something, though there may be no `target`
     WT_CHARACTER_SEES = 2,      // its target is spotted or polled, and not lost
     WT_CHARACTER_IN_VIEW = 4,   // and was there when the sense last ran
+    WT_CHARACTER_WARY = 8,      // it has just lost and found an enemy
     WT_CHARACTER_STRUCK = 16,   // since it last thought
     WT_CHARACTER_HIT = 32,      // between this thought and the one before
     WT_CHARACTER_ON_ROUTE = 64, // `point` means something

@@ -39,6 +39,7 @@ static wits_outcome act_strike(wt_tick *tick, const wt_act *act)
     wt_character *me = wt_me(tick);
     if (!can_fight(tick))
         return WITS_FAILURE;
+    wt_think_within(tick, 0);
     wits_vec3 target = wt_target_now(tick);
     wt_vec2 direction = wt_towards(tick, target);
     float reach =

@@ -1,10 +1,13 @@
 // What a character makes of its senses: its target, and the conditions and places that behaviours name.
 #include "behavior/acting.h"
 
-// A rival target must be this much more threatening to take the place of the present one.
+// A rival target must be nearer, and this much more threatening, to take the place of the present one.
 #define TARGET_LOYALTY 0.2f
 // An enemy that comes back after this many seconds out of sight is worth a new alert.
 #define ALERT_AGAIN_AFTER 10
+// An enemy that is back in sight within this many seconds is not given up so soon the next time, or one at
+// the edge of view would have it flicker between fighting and searching.
+#define ELUSIVE_TIME 2.5
 // Percepts come some ten times a second. In between, a target in view is taken to keep its course.
 #define MOST_EXTRAPOLATION 0.25f
 #define SOUND_STAYS_FRESH 10
@@ -40,14 +43,18 @@ static const wits_percept *choose_target(const wt_tick *tick, const wt_senses *s
     if (best->target == me->target || !(me->flags & WT_CHARACTER_SEES))
         return best;
     const wits_percept *present = wt_senses_sighting(senses, tick->slot, me->target);
-    bool kept = present && present->amount + TARGET_LOYALTY > best->amount &&
-                wt_actors_hostile(wt_actors_of(tick), tick->slot, (uint32_t)me->target);
+    bool kept = present && wt_actors_hostile(wt_actors_of(tick), tick->slot, (uint32_t)me->target) &&
+                !wt_actor_dead(wt_actors_of(tick), (uint32_t)me->target) &&
+                (present->amount + TARGET_LOYALTY > best->amount ||
+                 wt_distance3(present->at, wt_here(tick)) < wt_distance3(best->at, wt_here(tick)) + 1);
     return kept ? present : best;
 }
 
 static void watch_target(wt_tick *tick, const wits_percept *percept)
 {
     wt_character *me = wt_me(tick);
+    if (!(me->flags & WT_CHARACTER_SEES))
+        wt_set_flag(me, WT_CHARACTER_WARY, percept->time < me->seen + ELUSIVE_TIME);
     if (!(me->flags & WT_CHARACTER_SEES) &&
         (percept->target != me->target || percept->time > me->seen + ALERT_AGAIN_AFTER)) {
         float range = wt_character_traits(wt_cast_of(tick), tick->slot)->character.alert_range;
@@ -67,7 +74,7 @@ void wt_take_stock(wt_tick *tick)
     const wt_senses *senses = wt_senses_of(tick);
     wt_set_flag(me, WT_CHARACTER_HIT, me->flags & WT_CHARACTER_STRUCK);
     wt_set_flag(me, WT_CHARACTER_STRUCK, false);
-    if (me->flags & WT_CHARACTER_SEES) { // so it has seen its target fall
+    if (me->flags & WT_CHARACTER_IN_VIEW) { // so it has seen its target fall
         uint32_t other = wt_actors_find(wt_actors_of(tick), me->target);
         if (other == WT_NONE || wt_actor_dead(wt_actors_of(tick), other))
             wt_drop_target(tick);
@@ -78,7 +85,10 @@ void wt_take_stock(wt_tick *tick)
         watch_target(tick, percept);
         return;
     }
-    wt_set_flag(me, WT_CHARACTER_SEES | WT_CHARACTER_IN_VIEW, false);
+    wt_set_flag(me, WT_CHARACTER_IN_VIEW, false);
+    if (aware && (me->flags & WT_CHARACTER_WARY) && wt_time_of(tick) < me->seen + ELUSIVE_TIME)
+        return;
+    wt_set_flag(me, WT_CHARACTER_SEES | WT_CHARACTER_WARY, false);
     me->lock = 0;
     const wits_memory *memory =
         aware ? wt_senses_latest_enemy(senses, tick->slot, me->news > me->settled ? me->news : me->settled)

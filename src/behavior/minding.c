@@ -30,7 +30,8 @@ static wits_outcome act_heed(wt_tick *tick, const wt_act *act)
 static wits_outcome act_give_up(wt_tick *tick, const wt_act *act)
 {
     (void)act;
-    wt_drop_target(tick);
+    if (!(wt_me(tick)->flags & WT_CHARACTER_IN_VIEW))
+        wt_drop_target(tick);
     wt_senses_handle(wt_senses_of(tick), tick->slot, WITS_SENSE_HEARING);
     return WITS_SUCCESS;
 }

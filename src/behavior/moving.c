@@ -22,6 +22,8 @@ wits_outcome wt_walk_to(wt_tick *tick, uint32_t id, wits_vec3 to, float speed, f
     wits_activity activity = wt_agent_activity(crowd, tick->slot);
     if (activity == WITS_AGENT_ARRIVED)
         return WITS_SUCCESS;
+    float pace = wt_max(wt_max(speed, wt_length3(wt_actors_of(tick)->velocities[tick->slot])), 1);
+    wt_think_within(tick, (wt_agent_remaining(crowd, tick->slot) - wt_max(within, 0.5f)) / pace);
     return activity == WITS_AGENT_UNREACHABLE || wt_agent_stuck(crowd, tick->slot) ? WITS_FAILURE
                                                                                    : WITS_RUNNING;
 }
@@ -47,6 +49,7 @@ void wt_sweep_gaze(wt_tick *tick, uint32_t id, wt_vec2 ahead, float degrees, flo
 {
     float angle = degrees * WT_RADIANS * (float)wt_sin(seconds * (2 * WT_PI / WT_GAZE_PERIOD));
     wt_turn_to(tick, id, wt_turn2(ahead, wt_heading2(angle)));
+    wt_think_within(tick, 0);
 }
 
 void wt_release_feet(wt_tick *tick, uint32_t id)
@@ -123,6 +126,7 @@ static wits_outcome act_follow(wt_tick *tick, const wt_act *act)
     wits_vec3 to;
     if (!wt_locate(tick, act->arguments[0].index, &to))
         return WITS_FAILURE;
+    wt_think_within(tick, 0);
     // It aims nearer than it needs to be, and so does not shuffle after every small move.
     float within = act->arguments[2].number, distance = wt_distance3(wt_here(tick), to);
     float stop = wt_max(0.8f * within - FOLLOW_LEAD * speed_of_escape(tick, act->arguments[0].index), 0.05f);
@@ -174,6 +178,7 @@ static wits_outcome act_keep_distance(wt_tick *tick, const wt_act *act)
         return WITS_FAILURE;
     wits_vec3 target = wt_target_now(tick);
     float distance = wt_distance3(wt_here(tick), target);
+    wt_think_within(tick, 0);
     bool was_closing = act->words[FOOTWORK_CLOSING];
     act->words[FOOTWORK_CLOSING] = distance > (was_closing ? most - margin : most);
     if (act->words[FOOTWORK_CLOSING]) {

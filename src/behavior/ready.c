@@ -28,7 +28,7 @@ static const char ready_patrol[] =
 
 static const char ready_guard[] =
     "{help: 'Keeps a post or a route, chases and strikes intruders, and goes home when they get away.',"
-    " settings: {speed: 2, " NIMBLE ", sight: {range: 15, lose_range: 25, fov: 120, peripheral: 1}},"
+    " settings: {speed: 2, decide_interval: 0.3, " NIMBLE ", sight: {range: 15, lose_range: 25, fov: 120, peripheral: 1}},"
     " tuning: {idle_min: 2, idle_max: 5, " ROUTE_TUNING ", chase_speed: 5, attack_range: 2.5, damage: 10,"
     "  attack_interval: 2, knockback: 3, search_time: 5, search_radius: 15, search_speed: 3.5,"
     "  flee_health: {value: 0.2, min: 0, max: 1}, flee_speed: 6, flee_distance: 15, hide_time: 6, leash: 30,"
@@ -236,7 +236,7 @@ static const char ready_healer[] =
     " tuning: {follow_distance: 2.5, heal_range: 3, heal_amount: 10, heal_interval: 1},"
     " machine: {"
     "  any: [" DIES ","
-    "   {if: not has_ally, except: dead, to: idle, why: no ally is near}],"
+    "   {if: not has_ally and time > 2, except: dead, to: idle, why: no ally is near}],"
     "  states: {"
     "   idle: {do: keep_post, transitions: [{if: has_ally, to: follow, why: an ally is near}]},"
     "   follow: {"

@@ -278,3 +278,9 @@ uint32_t wt_agent_corners(const wt_crowd *crowd, uint32_t slot, wits_corner *cor
         corners[i + 1] = describe_route_corner(mesh, ahead[i].at, ahead[i].poly, ahead[i].way);
     return agent->corner_count + 1;
 }
+
+void wt_agent_prefetch(const wt_crowd *crowd, uint32_t slot)
+{
+    for (size_t offset = 0; crowd && offset < sizeof(wt_agent); offset += 64)
+        WT_PREFETCH((const char *)&crowd->agents[slot] + offset);
+}

@@ -29,7 +29,7 @@ uint32_t wt_find_hook(const wt_hooks *hooks, const char *name, bool is_action)
 
 void wt_suggest_actions(const wt_compiler *compiler, wt_suggestion *suggestion)
 {
-    const wt_hooks *hooks = &compiler->library->hooks;
+    const wt_hooks *hooks = compiler->hooks;
     for (uint32_t i = 0; i < hooks->list.count; i++) {
         if (hooks->list.items[i].is_action)
             wt_suggest(suggestion, wt_names_text(&hooks->names, i));
@@ -108,7 +108,7 @@ static wits_status compile_verb(wt_compiler *compiler, const wt_verb *verb, wits
 wits_status wt_compile_action(wt_compiler *compiler, const char *name, wits_node value, wt_node *node)
 {
     const wits_data *data = compiler->data;
-    node->hook = wt_find_hook(&compiler->library->hooks, name, true);
+    node->hook = wt_find_hook(compiler->hooks, name, true);
     if (node->hook == WT_NONE)
         return compile_verb(compiler, wt_find_verb(compiler->vocabulary, name), value, node);
     node->type = WT_DO_HOOK;

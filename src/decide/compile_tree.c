@@ -143,8 +143,7 @@ static const char *keys_beside(wt_node_type type)
 
 static bool names_action(const wt_compiler *compiler, const char *name)
 {
-    return wt_find_hook(&compiler->library->hooks, name, true) != WT_NONE ||
-           wt_find_verb(compiler->vocabulary, name);
+    return wt_find_hook(compiler->hooks, name, true) != WT_NONE || wt_find_verb(compiler->vocabulary, name);
 }
 
 // The entry of a map that says what kind of node it is.
@@ -297,5 +296,12 @@ wits_status wt_compile_behavior(wt_compiler *compiler, wits_node behavior, uint3
     compiler->program->stamp = stamp_source(compiler->program->stamp, data, behavior);
     WT_TRY(wt_expect_kind(data, wits_data_find(data, behavior, "settings"), WITS_NODE_MAP, compiler->error));
     WT_TRY(wt_compile_variables(compiler, behavior));
-    return wt_compile_node(compiler, behavior, BEHAVIOR_KEYS, index);
+    static const wt_hooks none = {0};
+    const wt_library *library = compiler->library;
+    const wt_hooks *outer = compiler->hooks;
+    bool own = wt_names_find(&library->names, wits_data_key(data, behavior)) < library->own_count;
+    compiler->hooks = own ? &library->hooks : &none;
+    WT_TRY(wt_compile_node(compiler, behavior, BEHAVIOR_KEYS, index));
+    compiler->hooks = outer;
+    return WITS_OK;
 }

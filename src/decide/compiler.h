@@ -8,6 +8,7 @@ typedef struct wt_compiler {
     const wt_vocabulary *vocabulary;
     wt_library *library;
     wt_program *program;
+    const wt_hooks *hooks; // none within a ready behaviour, whose words no name of the game's may hide
     const wits_data *data;
     wits_error *error;
     uint32_t depth;
@@ -53,7 +54,7 @@ const wt_verb *wt_find_verb(const wt_vocabulary *vocabulary, const char *name);
 /// An index, or WT_NONE.
 uint32_t wt_find_fact(const wt_vocabulary *vocabulary, const char *name);
 uint32_t wt_find_hook(const wt_hooks *hooks, const char *name, bool is_action);
-/// Whether formulas give the name a meaning of their own, as they do `and`, `time` and `min`.
+/// Whether formulas give the name a meaning of their own, as they do `and` and `time`.
 bool wt_formula_keyword(const char *name);
 /// Whether a formula would read the text as one name.
 bool wt_plain_name(const char *text);

@@ -68,8 +68,8 @@ static bool decider_hear(void *context, const wt_note *note)
 static const wt_fact decider_facts[] = {{0}};
 static const wt_verb *const decider_verbs[] = {NULL};
 static const wt_vocabulary decider_vocabulary = {.facts = decider_facts, .verbs = decider_verbs};
-static const wt_mind_host decider_host = {&decider_vocabulary, NULL, decider_identify, decider_opponent,
-                                          decider_hear};
+static const wt_mind_host decider_host = {&decider_vocabulary, NULL,        NULL, decider_identify,
+                                          decider_opponent,    decider_hear};
 
 wits_status wits_decider_create(const wits_services *services, uint64_t seed, wits_decider **decider,
                                 wits_error *error)

@@ -51,7 +51,7 @@ static const formula_operator *formula_function(const char *name)
 
 bool wt_formula_keyword(const char *name)
 {
-    return formula_function(name) || wt_choice_find(formula_words, name) != WT_NONE;
+    return wt_choice_find(formula_words, name) != WT_NONE;
 }
 
 static bool starts_name(char letter)
@@ -196,7 +196,7 @@ static wits_status formula_fact(formula_reader *reader, uint32_t fact, wt_term *
 
 void wt_suggest_values(const wt_compiler *compiler, wt_suggestion *suggestion)
 {
-    const wt_hooks *hooks = &compiler->library->hooks;
+    const wt_hooks *hooks = compiler->hooks;
     for (uint32_t i = 0; i < compiler->program->variables.count; i++)
         wt_suggest(suggestion, wt_names_text(&compiler->program->variable_names, i));
     for (uint32_t i = 0; i < hooks->list.count; i++) {
@@ -215,12 +215,12 @@ static wits_status formula_named(formula_reader *reader, const char *name, wt_te
 {
     wt_compiler *compiler = reader->compiler;
     uint32_t found = wt_names_find(&compiler->program->variable_names, name), count;
-    if (found != WT_NONE) {
+    if (found != WT_NONE && *reader->at != '(') {
         const wt_variable *variable = &compiler->program->variables.items[found];
         *term = (wt_term){.op = variable->op, .a = variable->index};
         return WITS_OK;
     }
-    if ((found = wt_find_hook(&compiler->library->hooks, name, false)) != WT_NONE) {
+    if ((found = wt_find_hook(compiler->hooks, name, false)) != WT_NONE) {
         if (compiler->hooks_banned)
             return wt_fail(compiler->error, WITS_BAD_DATA, "the game's \"%s\" cannot be used here", name);
         *term = (wt_term){.op = WT_TERM_HOOK, .hook = (uint16_t)found};

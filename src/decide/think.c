@@ -3,7 +3,8 @@
 
 #include "base/sort.h"
 
-#define THINK_GRAIN 256
+#define THINK_GRAIN 512
+#define THINK_AHEAD 3
 
 void wt_tick_point(wt_tick *tick)
 {
@@ -70,6 +71,13 @@ static bool mind_is_due(const wt_minds *minds, uint32_t slot)
     return minds->now - minds->due[slot] <= INT32_MAX;
 }
 
+static void expect_mind(const wt_minds *minds, uint32_t slot)
+{
+    WT_PREFETCH(&minds->minds[slot]);
+    WT_PREFETCH(minds->memory + (size_t)slot * minds->stride);
+    minds->host->expect(minds->context, slot);
+}
+
 static void think_in_parallel(void *job, uint32_t begin, uint32_t end, uint32_t worker)
 {
     wt_minds *minds = job;
@@ -81,6 +89,8 @@ static void think_in_parallel(void *job, uint32_t begin, uint32_t end, uint32_t 
             count += mind_is_due(minds, slot);
         }
         for (uint32_t i = 0; i < count; i++) {
+            if (minds->host->expect && i + THINK_AHEAD < count)
+                expect_mind(minds, slots[i + THINK_AHEAD]);
             const wt_program *program = wt_mind_program(minds, slots[i]);
             if (!program)
                 minds->due[slots[i]] = minds->now + INT32_MAX;

@@ -199,3 +199,15 @@ float wt_senses_lose_range(const wt_senses *senses, uint32_t slot)
 {
     return senses ? wt_kit_of(senses, slot)->set.sight.lose_range : 0;
 }
+
+void wt_senses_prefetch(const wt_senses *senses, uint32_t slot)
+{
+    if (!wt_senses_aware(senses, slot))
+        return;
+    const char *percepts = (const char *)wt_percepts_of(senses, slot);
+    size_t bytes = wt_min_uint(senses->minds[slot].percepts.count, 4) * sizeof(wits_percept);
+    for (size_t offset = 0; offset < bytes; offset += 64)
+        WT_PREFETCH(percepts + offset);
+    if (senses->minds[slot].memories.count > 0)
+        WT_PREFETCH(wt_memories_of(senses, slot));
+}

@@ -139,6 +139,7 @@ typedef struct soak_watch {
     wits_vec3 post, anchor;
     double still_since, changed[4]; // the latest change of state first
     wits_word states[4];
+    wits_actor targets[4];
     bool stuck;
 } soak_watch;
 
@@ -146,10 +147,13 @@ static void note_change(wits_world *world, soak_watch *watch, const wits_event *
 {
     memmove(watch->states + 1, watch->states, 3 * sizeof *watch->states);
     memmove(watch->changed + 1, watch->changed, 3 * sizeof *watch->changed);
+    memmove(watch->targets + 1, watch->targets, 3 * sizeof *watch->targets);
+    watch->targets[0] = event->target;
     watch->states[0] = event->name;
     watch->changed[0] = event->time;
     outcome->changes++;
     if (watch->states[0] != watch->states[2] || watch->states[1] != watch->states[3] ||
+        watch->targets[0] != watch->targets[2] || watch->targets[1] != watch->targets[3] ||
         watch->changed[0] - watch->changed[3] > 2)
         return;
     outcome->flickers++;

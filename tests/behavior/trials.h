@@ -15,7 +15,7 @@ typedef struct soak_outcome {
     uint64_t changes, attacks, deaths;
     uint32_t states;    // how many different ones were entered
     uint32_t stuck;     // who got nowhere for a minute with somewhere to go, or never left a passing state
-    uint32_t flickers;  // times that one went to and fro between two states twice within 2 s
+    uint32_t flickers;  // times that one went to and fro between two states twice in 2 s, over one target
     uint64_t memory[3]; // bytes after a third of the time, two thirds and all
     char culprit[200];  // the last who was stuck, or flickered
 } soak_outcome;

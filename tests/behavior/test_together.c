@@ -1,0 +1,141 @@
+// What holds for characters of every kind: honesty, searching, learning, steadiness, saving and threads.
+#include "behavior/story.h"
+#include "behavior/trials.h"
+#include "support/services.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static wits_world *chase_with_thief_in(const char *behavior, uint64_t seed, const char *cell)
+{
+    char yaml[1000];
+    snprintf(yaml, sizeof yaml,
+             "{objects: [{floor: [0, 0, 40, 30]}, {wall: [0, 22, 40, 22]}, {at: [20, 1.5, 6], size: [4, 3, "
+             "4]}], actors: ["
+             "{name: hero, behavior: %s, team: red, at: [6, 0, 14], facing: [1, 0, 0], hearing: false},"
+             "{name: friend, behavior: %s, team: red, at: [3, 0, 4], facing: [-1, 0, 0], hearing: false},"
+             "{name: thief, team: blue, at: [18, 0, 14], immortal: true}],"
+             " script: [{time: 1, actor: thief, warp: %s}, {time: 6, actor: thief, go: [20, 0, 26]}]}",
+             behavior, behavior, cell);
+    return world_from_yaml(NULL, seed, yaml);
+}
+
+TEST(moving_a_hidden_target_changes_nothing_that_its_pursuers_do)
+{
+    static const char *const kinds[] = {"guard", "shooter", "soldier", "melee", "archer", "turret"};
+    for (uint32_t kind = 0; kind < WT_COUNT(kinds); kind++) {
+        wits_world *worlds[] = {chase_with_thief_in(kinds[kind], kind, "[12, 0, 27]"),
+                                chase_with_thief_in(kinds[kind], kind, "[38, 0, 28]")};
+        bool pursued = false;
+        for (int step = 0; step < 25 * 30; step++) {
+            for (int i = 0; i < 2; i++)
+                assert_ok(wits_world_step(worlds[i], STORY_STEP, &test_error));
+            for (int i = 0; i < 2; i++) {
+                wits_actor actor = actor_called(worlds[0], i ? "friend" : "hero");
+                wits_pose poses[2];
+                assert_ok(wits_actor_get_pose(worlds[0], actor, &poses[0], &test_error));
+                assert_ok(wits_actor_get_pose(worlds[1], actor, &poses[1], &test_error));
+                assert_memory_equal(&poses[0], &poses[1], sizeof *poses);
+                assert_string_equal(wits_character_state(worlds[0], actor),
+                                    wits_character_state(worlds[1], actor));
+                pursued |=
+                    strcmp(wits_character_state(worlds[0], actor), kind < 5 ? "search" : "attack") == 0;
+            }
+        }
+        assert_true(pursued);
+        wits_world_destroy(worlds[0]);
+        wits_world_destroy(worlds[1]);
+    }
+}
+
+TEST(a_target_that_bobs_in_and_out_of_sight_causes_no_flicker)
+{
+    story *s = story_of(1, "{objects: [{floor: [0, 0, 40, 30]}], actors: ["
+                           "{name: hero, behavior: shooter, team: red, at: [6, 0, 14], facing: [1, 0, 0]},"
+                           "{name: thief, team: blue, at: [20, 0, 14], immortal: true}], script: ["
+                           "{time: 0.3, every: 1.2, actor: thief, set: {invisible: true}},"
+                           "{time: 1.2, every: 1.2, actor: thief, set: {invisible: false}}]}");
+    story_run(s, 20);
+    assert_at_least(story_count(s, "hero", WITS_EVENT_LOST), 15);
+    assert_string_equal(story_states(s), "patrol attack search attack");
+    story_end();
+}
+
+TEST(searchers_who_split_up_beat_random_points)
+{
+    uint32_t trials = CASES(30, 10);
+    assert_at_least(trial_search(trials, 0), trial_search(trials, 14) + 1);
+}
+
+TEST(a_soldier_wins_more_often_as_rounds_go_by)
+{
+    uint32_t wins[20] = {0}, early = 0, late = 0, seeds = CASES(3, 1);
+    for (uint64_t seed = 0; seed < seeds; seed++)
+        trial_learning(seed, 20, wins);
+    for (int round = 0; round < 5; round++) {
+        early += wins[round];
+        late += wins[15 + round];
+    }
+    assert_at_most(early, 0.6 * 5 * seeds);
+    assert_at_least(late, 0.8 * 5 * seeds);
+}
+
+TEST(a_mixed_cast_neither_sticks_nor_flickers)
+{
+    soak_outcome soak = trial_soak(2, CASES(54, 36), CASES(320, 70));
+    assert_string_equal(soak.culprit, "");
+    assert_at_least(soak.states, CASES(16, 12));
+    assert_at_least(soak.deaths, 10);
+}
+
+TEST(threads_saves_and_rollback_change_nothing)
+{
+    wits_services threads = threaded_services(3);
+    uint32_t count = CASES(600, 60);
+    wits_world *plain = soak_world(NULL, 4, count), *threaded = soak_world(&threads, 4, count);
+    run_for(plain, 3.5);
+    uint64_t size;
+    void *snapshot = snapshot_of(plain, &size);
+    wits_world *copy = world_copy(NULL, plain);
+    run_for(plain, 3);
+    run_for(copy, 3);
+    run_for(threaded, 6.5);
+    uint64_t hash = wits_world_hash(plain);
+    assert_true(wits_world_hash(copy) == hash);
+    assert_true(wits_world_hash(threaded) == hash);
+    assert_ok(wits_world_restore(plain, snapshot, size, &test_error));
+    assert_true(wits_world_hash(plain) != hash);
+    run_for(plain, 3);
+    assert_true(wits_world_hash(plain) == hash);
+    free(snapshot);
+    wits_world_destroy(plain);
+    wits_world_destroy(copy);
+    wits_world_destroy(threaded);
+}
+
+static wits_world *restored_world;
+
+static wits_status restore_and_run(const void *bytes, uint64_t size)
+{
+    wits_status status = wits_world_restore(restored_world, bytes, size, NULL);
+    for (int step = 0; step < 4; step++)
+        wits_world_step(restored_world, 0.1f, NULL);
+    return status;
+}
+
+TEST(no_damage_to_a_snapshot_crashes_a_character)
+{
+    uint64_t size;
+    restored_world = soak_world(NULL, 1, 18);
+    run_for(restored_world, 6);
+    void *snapshot = snapshot_of(restored_world, &size);
+    damage_container(restore_and_run, snapshot, size, CASES(1000, 300));
+    free(snapshot);
+    wits_world_destroy(restored_world);
+}
+
+TEST_MAIN(RUN(moving_a_hidden_target_changes_nothing_that_its_pursuers_do),
+          RUN(a_target_that_bobs_in_and_out_of_sight_causes_no_flicker),
+          RUN(searchers_who_split_up_beat_random_points), RUN(a_soldier_wins_more_often_as_rounds_go_by),
+          RUN(a_mixed_cast_neither_sticks_nor_flickers), RUN(threads_saves_and_rollback_change_nothing),
+          RUN(no_damage_to_a_snapshot_crashes_a_character))
