@@ -388,9 +388,10 @@ static bool search_is_untouched(wt_search_state *state)
             return false;
     wt_plan plan;
     wits_path_cause cause;
+    if (!make_plan(state, &plan, &cause) || cause != state->cause)
+        return false;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bits are what is asked for
-    return make_plan(state, &plan, &cause) && cause == state->cause &&
-           !memcmp(&plan, &state->plan, sizeof plan);
+    return memcmp(&plan, &state->plan, sizeof plan) == 0;
 }
 
 bool wt_path_outdated(wt_search *search)
