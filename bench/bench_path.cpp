@@ -1,8 +1,8 @@
 // Paths beside Detour, with their quality beside their time. `bench_path NAME` runs one case.
 //
 // Both sides get the same pairs of points, which both can join, and both are timed from two points to
-// corners: the nearest ground at each end, the search, and the corners. Lengths are compared with the
-// published ones on the grid maps, and otherwise with wits's exact search, so Detour's excess also holds what
+// corners: the nearest ground at each end, the search, and the corners. Lengths are compared with
+// wits's exact search, so Detour's excess also holds what
 // its own bake lost or gained.
 #include "measure.h"
 #include "peer_recast.h"
@@ -277,7 +277,7 @@ void run_town(const char *name)
 {
     Course course(make_level(true), 0.5f);
     compare_paths(name, course, course.draw_queries(500));
-    print_pair("unreachable goal", time_jobs(course.draw_queries(100, false),
+    print_pair("unreachable goal", time_jobs(course.draw_queries(60, false),
                                              {[&](const map_query &query) { course.peer_find(query); },
                                               [&](const map_query &query) { course.find(query, false); }}));
     compare_small_queries(course);
@@ -314,7 +314,19 @@ void run_map(const char *name)
     uint32_t count;
     map_query *queries = read_map_queries(scenario, &count);
     Course course(import_level(map), 0);
-    compare_paths(name, course, {queries, queries + count});
+    // The published points are corners of cells, and on walls, which Recast's ground keeps clear of.
+    double worst = 0;
+    std::vector<map_query> middles;
+    for (uint32_t i = 0; i < count; i++) {
+        map_query query = queries[i];
+        worst = std::max(worst, std::abs(course.find(query, true).length - query.length) / std::max(query.length, 1.0));
+        query.from = {query.from.x + 0.5f, 0, query.from.z + 0.5f};
+        query.to = {query.to.x + 0.5f, 0, query.to.z + 0.5f};
+        query.length = course.find(query, true).length;
+        middles.push_back(query);
+    }
+    compare_paths(name, course, middles);
+    std::printf("  exact paths miss the %u published lengths by at most %.4f%%\n", count, 100 * worst);
     std::free(queries);
 }
 
