@@ -319,7 +319,8 @@ void run_map(const char *name)
     std::vector<map_query> middles;
     for (uint32_t i = 0; i < count; i++) {
         map_query query = queries[i];
-        worst = std::max(worst, std::abs(course.find(query, true).length - query.length) / std::max(query.length, 1.0));
+        worst = std::max(worst, std::abs(course.find(query, true).length - query.length) /
+                                    std::max(query.length, 1.0));
         query.from = {query.from.x + 0.5f, 0, query.from.z + 0.5f};
         query.to = {query.to.x + 0.5f, 0, query.to.z + 0.5f};
         query.length = course.find(query, true).length;

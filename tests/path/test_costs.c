@@ -87,6 +87,8 @@ TEST(a_masked_area_is_a_wall_that_one_may_walk_out_of)
     assert_int_equal(find_path(test, ground_at(5, 8), ground_at(14, 8), false)->status, WITS_PATH_PARTIAL);
     assert_int_equal(test->path.cause, WITS_CAUSE_MASKED_AREA);
     assert_near(test->path.length, 5, 0.01);
+    assert_int_equal(find_path(test, ground_at(5, 8), ground_at(10, 8), false)->status, WITS_PATH_COMPLETE);
+    assert_int_equal(find_path(test, ground_at(5, 8), ground_at(20, 8), false)->status, WITS_PATH_COMPLETE);
 
     assert_int_equal(find_path(test, ground_at(13, 8), ground_at(25, 8), false)->status, WITS_PATH_COMPLETE);
     assert_near(test->corners[1].at.x, 10, 0.01);

@@ -22,10 +22,10 @@ static void check_published(const char *map, const char *scenario)
         double length = queries[i].length;
         assert_ok(wits_path_find(finder, navmesh, NULL, &def, &path, &test_error));
         assert_int_equal(path.status, WITS_PATH_COMPLETE);
-        assert_near(path.length, length, 1e-4 * length + 3e-4);
+        assert_near(path.length, length, 1e-4 * length);
         def.exact = 0;
         assert_ok(wits_path_find(finder, navmesh, NULL, &def, &path, &test_error));
-        assert_between(path.length, length * 0.9999 - 3e-4, length * 1.0201 + 3e-4);
+        assert_between(path.length, length * 0.9999, length * 1.0201);
         excess += length > 0 ? path.length / length - 1 : 0;
     }
     assert_at_most(excess / tried, 0.002);
@@ -185,6 +185,22 @@ TEST(a_serpentine_of_300_lanes_is_walked_to_its_end)
     fixture_close(test);
 }
 
+TEST(a_point_where_cells_touch_belongs_to_its_own_cell)
+{
+    enum {
+        W = WITS_NOT_WALKABLE
+    };
+    static const uint8_t cells[] = {0, 0, 0, 0, 0, 0, 0, W, 0, 0, 0, W, 0, 0, 0, 0, 0, 0, 0, 0};
+    test_mesh far_floor = {0};
+    mesh_floor(&far_floor, -4, -4, -2, -2, 5);
+    fixture *test = fixture_open(&far_floor);
+    assert_ok(wits_level_add_grid(test->level, NULL, cells, 5, 4, 1, 3, NULL, &test_error));
+    fixture_bake(test, 0, 0);
+    assert_near(find_path(test, ground_at(2, 2), ground_at(3, 3), true)->length, sqrt(2), 1e-5);
+    assert_near(find_path(test, ground_at(1, 1), ground_at(2, 2), true)->length, 4, 1e-5);
+    fixture_close(test);
+}
+
 TEST(each_body_size_takes_the_first_gap_that_fits)
 {
     test_mesh mesh = {0};
@@ -233,5 +249,6 @@ TEST(a_level_far_from_the_origin_has_the_same_paths)
 TEST_MAIN(RUN(exact_paths_have_the_published_lengths), RUN(random_levels_agree_with_a_visibility_graph),
           RUN(random_grids_agree_with_a_visibility_graph), RUN(open_ground_has_no_bends_at_any_tile_size),
           RUN(a_serpentine_of_300_lanes_is_walked_to_its_end),
+          RUN(a_point_where_cells_touch_belongs_to_its_own_cell),
           RUN(each_body_size_takes_the_first_gap_that_fits),
           RUN(a_level_far_from_the_origin_has_the_same_paths))

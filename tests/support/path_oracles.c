@@ -273,12 +273,6 @@ double cost_grid_at(const cost_grid *grid, wits_vec3 to)
 
 // Published maps
 
-/// A query's point is the corner of a cell, and belongs to that cell where two meet only at the corner.
-static wits_vec3 cell_corner(double x, double z)
-{
-    return wt_v3((float)x + 0.0001f, 0, (float)z + 0.0001f);
-}
-
 map_query *read_map_queries(const char *path, uint32_t *count)
 {
     FILE *file = fopen(path, "r");
@@ -292,9 +286,10 @@ map_query *read_map_queries(const char *path, uint32_t *count)
     map_query *queries = zeroed(lines, sizeof *queries);
     *count = 0;
     while (*count < lines && fgets(line, sizeof line, file)) {
-        double x0, z0, x1, z1, length;
-        if (sscanf(line, "%*s %*s %*s %*s %lf %lf %lf %lf %lf", &x0, &z0, &x1, &z1, &length) == 5)
-            queries[(*count)++] = (map_query){cell_corner(x0, z0), cell_corner(x1, z1), length};
+        float x0, z0, x1, z1;
+        double length;
+        if (sscanf(line, "%*s %*s %*s %*s %f %f %f %f %lf", &x0, &z0, &x1, &z1, &length) == 5)
+            queries[(*count)++] = (map_query){{x0, 0, z0}, {x1, 0, z1}, length};
     }
     fclose(file);
     return queries;

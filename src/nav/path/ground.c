@@ -1,5 +1,7 @@
 #include "nav/path/ground.h"
 
+#include "nav/path/search.h"
+
 static bool poly_holds_point(const wits_navmesh *mesh, uint32_t poly, wt_point point)
 {
     const wt_nav_poly *record = &mesh->polys.items[poly];
@@ -54,6 +56,33 @@ wt_point wt_point_inside(const wits_navmesh *mesh, wt_place place)
             return moved;
     }
     return nearest;
+}
+
+static bool place_is_at_vertex(const wits_navmesh *mesh, wt_place place)
+{
+    const wt_nav_poly *poly = &mesh->polys.items[place.poly];
+    wt_point point = wt_lattice_point(mesh, place.at);
+    for (uint32_t edge = poly->first_edge; edge < poly->first_edge + poly->edge_count; edge++)
+        if (wt_same_point(point, wt_edge_start(&mesh->edges.items[edge])))
+            return true;
+    return false;
+}
+
+bool wt_path_end(const wits_navmesh *mesh, const wt_filter *filter, wits_vec3 point, wt_place *end)
+{
+    if (!wt_nav_nearest(mesh, point, filter->snap, WITS_ALL_AREAS, filter->prefer_below, end))
+        return false;
+    wt_place other;
+    float hair = 4 * (float)mesh->unit;
+    if (place_is_at_vertex(mesh, *end) && wt_flat_distance(point, end->at) == 0 &&
+        wt_nav_nearest(mesh, wt_add3(end->at, wt_v3(hair, 0, hair)), hair, WITS_ALL_AREAS, false, &other) &&
+        poly_holds_point(mesh, other.poly, wt_lattice_point(mesh, end->at)))
+        end->poly = other.poly;
+    // A point on the border of the mask is on its allowed side.
+    if (!(filter->areas >> mesh->polys.items[end->poly].area & 1) &&
+        wt_nav_nearest(mesh, end->at, hair, filter->areas, false, &other))
+        *end = other;
+    return true;
 }
 
 uint32_t wt_fan_wall(const wits_navmesh *mesh, uint32_t edge, uint32_t areas)

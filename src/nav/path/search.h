@@ -54,11 +54,8 @@ void wt_search_free(wt_search *search);
 
 /// Finds the ground for an end of a path. One on ground outside the mask stays there: the start walks out of
 /// it, and the goal is out of reach.
-static inline bool wt_path_end(const wits_navmesh *mesh, const wt_filter *filter, wits_vec3 point,
-                               wt_place *end)
-{
-    return wt_nav_nearest(mesh, point, filter->snap, WITS_ALL_AREAS, filter->prefer_below, end);
-}
+/// A point where two pieces of ground touch belongs to the one towards +x and +z, as a grid's corner does.
+bool wt_path_end(const wits_navmesh *mesh, const wt_filter *filter, wits_vec3 point, wt_place *end);
 
 // These fail only with WITS_OUT_OF_MEMORY.
 
