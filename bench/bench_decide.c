@@ -123,7 +123,7 @@ static void measure_minds(const char *behavior)
     (void)snprintf(def.behavior, sizeof def.behavior, "%s", behavior);
     for (uint32_t i = 0; i < MINDS; i++) {
         must(wits_mind_create(decider, &def, &minds[i], &failure));
-        must(wits_mind_set(decider, minds[i], "gap", starting_gap(i), &failure));
+        must(wits_mind_set_value(decider, minds[i], "gap", starting_gap(i), &failure));
     }
     double start = thread_seconds(), blows = 0;
     for (uint32_t step = 0; step < MIND_STEPS; step++)
@@ -132,7 +132,7 @@ static void measure_minds(const char *behavior)
     must(wits_decider_save(decider, NULL, 0, &full, &failure));
     for (uint32_t i = 0; i < MINDS; i++) {
         float own;
-        must(wits_mind_get(decider, minds[i], "blows", &own, &failure));
+        must(wits_mind_get_value(decider, minds[i], "blows", &own, &failure));
         blows += own;
     }
     report_minds(behavior, seconds, (double)(full - empty) / MINDS, blows);

@@ -101,7 +101,7 @@ int main(void)
         fprintf(stderr, "%s\n", error.message);
     for (uint32_t i = 0; i < CARS && status == WITS_OK; i++) {
         wits_standing car = {.size = sizeof car};
-        wits_race_standing(race, i, &car, NULL);
+        wits_race_get_standing(race, i, &car, NULL);
         printf("car %u: place %u, %u laps, best %.2f s, %.1f s off the track\n", i, car.place, car.laps,
                car.best_lap, car.time_off_track);
     }

@@ -9,7 +9,7 @@
 wits_standing race_standing(const wits_race *race, uint32_t car)
 {
     wits_standing standing = {.size = sizeof standing};
-    wits_race_standing(race, car, &standing, NULL);
+    wits_race_get_standing(race, car, &standing, NULL);
     return standing;
 }
 
@@ -39,18 +39,18 @@ void race_trace_events(wits_writer *trace, const wits_race *race)
     for (const wits_race_event *event = events; event < events + count; event++) {
         char rest[300];
         wits_driver_def other = race_driver(race, event->other);
-        if (event->kind == WITS_RACE_STATE)
+        if (event->type == WITS_RACE_STATE)
             snprintf(rest, sizeof rest, "\"from\":\"%s\",\"to\":\"%s\",\"why\":\"%s\"",
                      wits_driver_state_name((wits_driver_state)event->other),
                      wits_driver_state_name((wits_driver_state)event->value),
                      wits_driver_state_reason((wits_driver_state)event->value));
-        else if (event->kind == WITS_RACE_OVERTOOK)
+        else if (event->type == WITS_RACE_OVERTOOK)
             snprintf(rest, sizeof rest, "\"target\":\"%s\"", other.name);
-        else if (event->kind == WITS_RACE_CONTACT)
+        else if (event->type == WITS_RACE_CONTACT)
             snprintf(rest, sizeof rest, "\"target\":\"%s\",\"speed\":%.3f", other.name, event->value);
         else
-            snprintf(rest, sizeof rest, "\"%s\":%.3f", values[event->kind], event->value);
-        trace_line(trace, race, types[event->kind], event->car, rest);
+            snprintf(rest, sizeof rest, "\"%s\":%.3f", values[event->type], event->value);
+        trace_line(trace, race, types[event->type], event->car, rest);
     }
 }
 

@@ -8,6 +8,7 @@
 #define WITS_MAX_TEAMS 64
 #define WITS_MAX_TAGS 64
 
+/// Who an actor is, and where it starts.
 typedef struct wits_actor_def {
     uint32_t size;
     char name[WITS_NAME_SIZE];
@@ -42,9 +43,12 @@ WITS_API wits_status wits_actor_create(wits_world *world, const wits_actor_def *
                                        wits_error *error);
 /// Inside a callback, the actor goes when the phase ends.
 WITS_API wits_status wits_actor_destroy(wits_world *world, wits_actor actor, wits_error *error);
+/// From its creation until it is destroyed, alive or dead.
 WITS_API wits_bool wits_actor_exists(const wits_world *world, wits_actor actor);
+/// The actor of that name.
 WITS_API wits_status wits_actor_find(const wits_world *world, const char *name, wits_actor *actor,
                                      wits_error *error);
+/// Lists them all.
 WITS_API void wits_world_actors(const wits_world *world, wits_actor *actors, uint32_t capacity,
                                 uint32_t *count);
 
@@ -59,12 +63,14 @@ WITS_API const char *wits_actor_name(const wits_world *world, wits_actor actor);
 
 // Where they are
 
+/// Where an actor is, and how it moves.
 typedef struct wits_pose {
     wits_vec3 at;
     wits_vec3 facing; ///< Level and of unit length. Given as zeros, it stays as it was.
     wits_vec3 velocity;
 } wits_pose;
 
+/// Where it is now.
 WITS_API wits_status wits_actor_get_pose(const wits_world *world, wits_actor actor, wits_pose *pose,
                                          wits_error *error);
 /// Tells wits where the game has moved an actor. An agent keeps its destination.
@@ -93,6 +99,7 @@ WITS_API wits_status wits_actor_revive(wits_world *world, wits_actor actor, wits
 
 // Teams
 
+/// How two teams regard each other.
 typedef int32_t wits_stance;
 enum {
     WITS_HOSTILE = 0, ///< How different teams start.
@@ -103,5 +110,6 @@ enum {
 /// It holds both ways. A team that is hostile to itself is a free-for-all.
 WITS_API wits_status wits_team_set_stance(wits_world *world, const char *team, const char *other,
                                           wits_stance stance, wits_error *error);
+/// How their teams regard each other.
 WITS_API wits_status wits_actor_stance(const wits_world *world, wits_actor actor, wits_actor other,
                                        wits_stance *stance, wits_error *error);

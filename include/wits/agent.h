@@ -18,6 +18,7 @@ enum {
     WITS_AVOIDANCE_HIGH = 4,
 };
 
+/// How an agent moves.
 typedef struct wits_agent_def {
     uint32_t size;
     char agent_type[WITS_NAME_SIZE]; ///< Whose navmesh it walks. "" is the first.
@@ -83,6 +84,7 @@ WITS_API wits_status wits_agent_follow(wits_world *world, wits_actor actor, wits
                                        wits_error *error);
 /// Brakes, and keeps its orders until it is resumed. New orders do not resume it.
 WITS_API wits_status wits_agent_stop(wits_world *world, wits_actor actor, wits_error *error);
+/// Undoes wits_agent_stop.
 WITS_API wits_status wits_agent_resume(wits_world *world, wits_actor actor, wits_error *error);
 /// Forgets its orders, and brakes.
 WITS_API wits_status wits_agent_clear(wits_world *world, wits_actor actor, wits_error *error);
@@ -98,6 +100,7 @@ WITS_API wits_status wits_agent_finish_link(wits_world *world, wits_actor actor,
 
 // What it is doing
 
+/// What an agent is doing.
 typedef int32_t wits_activity;
 enum {
     WITS_AGENT_IDLE = 0, ///< It has no order.
@@ -113,6 +116,7 @@ enum {
 /// Such as "walking". Null past the last.
 WITS_API const char *wits_activity_name(wits_activity activity);
 
+/// How an agent's order is going.
 typedef struct wits_agent_state {
     uint32_t size;
     wits_activity activity;
@@ -142,6 +146,7 @@ WITS_API wits_status wits_agent_corners(const wits_world *world, wits_actor acto
 
 // All the agents of a world
 
+/// What holds for all the agents of a world.
 typedef struct wits_crowd_def {
     uint32_t size;
     /// Work that path searches may do in a second of the world's time, in the units of wits_path: for

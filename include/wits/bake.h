@@ -14,8 +14,8 @@ typedef struct wits_bake_def {
     float height;
     float slope; ///< The steepest ground, in degrees.
     float step;  ///< The highest ledge that is walked up.
-    float
-        cell; ///< Ground is sampled this far apart. 0: a third of the smallest radius, or 1/6 m for a point.
+    /// Ground is sampled this far apart. 0: a third of the smallest radius, or 1/6 m for a point.
+    float cell;
     float tile; ///< The side of a tile, which is halved until it is at most 1,024 cells. 0: about 192 cells.
     float min_island_area; ///< Smaller islands are dropped.
     float drop_height;     ///< One-way links are made down from ledges up to this high. 0: none.

@@ -59,6 +59,7 @@ typedef struct wits_error {
 /// 0 or 1. C's `bool` has no fixed width across languages.
 typedef int32_t wits_bool;
 
+/// A point or a direction.
 typedef struct wits_vec3 {
     float x, y, z;
 } wits_vec3;
@@ -68,6 +69,7 @@ typedef struct wits_quat {
     float x, y, z, w;
 } wits_quat;
 
+/// A box along the axes.
 typedef struct wits_bounds {
     wits_vec3 min, max;
 } wits_bounds;
@@ -106,6 +108,7 @@ typedef struct wits_services {
     /// Seconds since any fixed moment. It serves only to report the time that each phase took.
     double (*clock)(void *context);
     void *clock_context;
+    void *unused; ///< Makes the size a multiple of 8 where pointers have 4 bytes.
 } wits_services;
 
 /// Fills the first `size` bytes of a struct with its defaults. Every struct that starts with `size` has

@@ -5,6 +5,7 @@
 
 #include <wits/fields.h>
 
+/// A document.
 typedef struct wits_data wits_data;
 
 /// A place in a document. Zero means none, and every reader below takes it and gives zero or "".
@@ -12,8 +13,9 @@ typedef uint32_t wits_node;
 /// The map that every document starts with.
 #define WITS_ROOT 1u
 /// The deepest that maps and lists may nest.
-#define WITS_DATA_MAX_DEPTH 128
+#define WITS_MAX_DATA_DEPTH 128
 
+/// What a node holds.
 typedef int32_t wits_node_kind;
 enum {
     WITS_NODE_NONE = 0,
@@ -24,6 +26,7 @@ enum {
     WITS_NODE_BOOL = 5,
 };
 
+/// A document that holds an empty map, WITS_ROOT.
 WITS_API wits_status wits_data_create(const wits_services *services, wits_data **data, wits_error *error);
 WITS_API void wits_data_destroy(wits_data *data);
 
@@ -38,6 +41,11 @@ WITS_API wits_node wits_data_add_point(wits_data *data, wits_node parent, const 
 /// A deep copy of `node`, which belongs to another document.
 WITS_API wits_node wits_data_add_copy(wits_data *data, wits_node parent, const char *key,
                                       const wits_data *source, wits_node node);
+/// Adds a value written in YAML's flow style, such as "{sequence: [aim, {wait: 2}]}", to a document: the
+/// short way to build a behaviour in C. With a null `key` and a map as `parent`, the text is a map whose
+/// entries go straight into that parent. After a failure the document may hold part of the value.
+WITS_API wits_status wits_data_add_flow(wits_data *data, wits_node parent, const char *key, const char *text,
+                                        wits_error *error);
 /// The first failure of any call that added to the document.
 WITS_API wits_status wits_data_status(const wits_data *data, wits_error *error);
 
@@ -46,15 +54,20 @@ WITS_API wits_status wits_data_status(const wits_data *data, wits_error *error);
 WITS_API void wits_data_set_source(wits_data *data, wits_node node, uint32_t line, uint32_t column,
                                    const char *spelling);
 
+/// What the node holds.
 WITS_API wits_node_kind wits_data_kind(const wits_data *data, wits_node node);
+/// The children of a map or a list: how many, the first, and the one after a child.
 WITS_API uint32_t wits_data_count(const wits_data *data, wits_node node);
 WITS_API wits_node wits_data_first(const wits_data *data, wits_node node);
 WITS_API wits_node wits_data_next(const wits_data *data, wits_node node);
+/// The child of a map under that key.
 WITS_API wits_node wits_data_find(const wits_data *data, wits_node map, const char *key);
 /// Keys and texts stay valid until the document is added to.
 WITS_API const char *wits_data_key(const wits_data *data, wits_node node);
 WITS_API const char *wits_data_text(const wits_data *data, wits_node node);
+/// A number's value.
 WITS_API double wits_data_number(const wits_data *data, wits_node node);
+/// Where it stood in its file, from 1.
 WITS_API uint32_t wits_data_line(const wits_data *data, wits_node node);
 WITS_API uint32_t wits_data_column(const wits_data *data, wits_node node);
 

@@ -7,6 +7,7 @@
 #include <wits/data.h>
 #include <wits/event.h>
 
+/// Behaviours, and the minds that run them.
 typedef struct wits_decider wits_decider;
 /// A handle.
 typedef uint64_t wits_mind;
@@ -48,12 +49,6 @@ typedef struct wits_call {
 typedef float wits_condition(void *context, const wits_call *call);
 /// Anything but WITS_RUNNING and WITS_SUCCESS counts as failure.
 typedef wits_outcome wits_action(void *context, const wits_call *call);
-
-/// Adds a value written in YAML's flow style, such as "{sequence: [aim, {wait: 2}]}", to a document: the
-/// short way to build a behaviour in C. With a null `key` and a map as `parent`, the text is a map whose
-/// entries go straight into that parent. After a failure the document may hold part of the value.
-WITS_API wits_status wits_data_add_flow(wits_data *data, wits_node parent, const char *key, const char *text,
-                                        wits_error *error);
 
 /// Deciders with the same seed and the same calls have the same bits, on any platform.
 WITS_API wits_status wits_decider_create(const wits_services *services, uint64_t seed, wits_decider **decider,
@@ -135,11 +130,11 @@ WITS_API wits_status wits_mind_enter(wits_decider *decider, wits_mind mind, cons
                                      wits_error *error);
 
 /// A number of its tuning, its blackboard or its team's. A point is three: "post.x", "post.y" and "post.z".
-WITS_API wits_status wits_mind_get(const wits_decider *decider, wits_mind mind, const char *name,
-                                   float *value, wits_error *error);
+WITS_API wits_status wits_mind_get_value(const wits_decider *decider, wits_mind mind, const char *name,
+                                         float *value, wits_error *error);
 /// Likewise.
-WITS_API wits_status wits_mind_set(wits_decider *decider, wits_mind mind, const char *name, float value,
-                                   wits_error *error);
+WITS_API wits_status wits_mind_set_value(wits_decider *decider, wits_mind mind, const char *name, float value,
+                                         wits_error *error);
 
 /// Ends an action that went out as an event. WITS_WRONG_STATE if it is not running, as after a halt.
 WITS_API wits_status wits_mind_report(wits_decider *decider, wits_mind mind, const char *action,

@@ -3,6 +3,7 @@
 
 #include <wits/base.h>
 
+/// A part of a debug drawing. These have nothing to do with the layers that rays and senses filter by.
 typedef int32_t wits_layer;
 enum {
     WITS_LAYER_LEVEL = 0,
@@ -49,18 +50,21 @@ WITS_API wits_color wits_color_of(uint32_t index);
 /// The colour with its opacity set, from 0 to 1.
 WITS_API wits_color wits_color_fade(wits_color color, float opacity);
 
+/// A line to draw.
 typedef struct wits_line {
     wits_vec3 from, to;
     wits_color color;
     wits_layer layer;
 } wits_line;
 
+/// A filled triangle to draw.
 typedef struct wits_triangle {
     wits_vec3 a, b, c;
     wits_color color;
     wits_layer layer;
 } wits_triangle;
 
+/// Text to draw at a point.
 typedef struct wits_label {
     wits_vec3 at;
     wits_color color;
@@ -75,14 +79,17 @@ typedef struct wits_key {
     char text[WITS_NAME_SIZE];
 } wits_key;
 
+/// Lines, triangles and labels, each in a layer.
 typedef struct wits_drawing wits_drawing;
 
+/// An empty drawing.
 WITS_API wits_status wits_drawing_create(const wits_services *services, wits_drawing **drawing,
                                          wits_error *error);
 WITS_API void wits_drawing_destroy(wits_drawing *drawing);
 
 /// Empties the drawing, keeps its memory, and sets the layers that it takes (bit n for layer n).
 WITS_API void wits_drawing_clear(wits_drawing *drawing, uint32_t layers);
+/// Whether it takes that layer.
 WITS_API wits_bool wits_drawing_shows(const wits_drawing *drawing, wits_layer layer);
 /// WITS_OUT_OF_MEMORY if anything was left out since the drawing was last cleared.
 WITS_API wits_status wits_drawing_status(const wits_drawing *drawing);

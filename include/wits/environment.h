@@ -3,6 +3,7 @@
 
 #include <wits/world.h>
 
+/// Weather scales sight and sound.
 typedef int32_t wits_weather;
 enum {
     WITS_WEATHER_CLEAR = 0,
@@ -41,6 +42,7 @@ WITS_API wits_status wits_world_set_environment(wits_world *world, const wits_en
 WITS_API wits_status wits_world_get_environment(const wits_world *world, wits_environment_def *def,
                                                 wits_error *error);
 
+/// A handle.
 typedef uint64_t wits_zone;
 
 /// A place with conditions of its own: a shadow, a lamp's pool, smoke, a waterfall. It acts on an actor the
@@ -74,6 +76,7 @@ static inline wits_zone_def wits_default_zone_def(void)
 WITS_API wits_status wits_zone_create(wits_world *world, const wits_zone_def *def, wits_zone *zone,
                                       wits_error *error);
 WITS_API wits_status wits_zone_destroy(wits_world *world, wits_zone zone, wits_error *error);
+/// Changes all of it.
 WITS_API wits_status wits_zone_set(wits_world *world, wits_zone zone, const wits_zone_def *def,
                                    wits_error *error);
 /// Set `def->size` first.
@@ -83,10 +86,10 @@ WITS_API wits_status wits_zone_find(const wits_world *world, const char *name, w
                                     wits_error *error);
 
 /// What all of that comes to at one point, each from 0 to 1.
-typedef struct wits_conditions {
+typedef struct wits_ambience {
     float light, visibility, audibility;
-} wits_conditions;
+} wits_ambience;
 
 /// For a player's light meter, say.
-WITS_API wits_status wits_world_conditions(const wits_world *world, wits_vec3 at, wits_conditions *conditions,
-                                           wits_error *error);
+WITS_API wits_status wits_world_ambience(const wits_world *world, wits_vec3 at, wits_ambience *ambience,
+                                         wits_error *error);

@@ -3,6 +3,7 @@
 
 #include <wits/base.h>
 
+/// The C type of a field.
 typedef int32_t wits_field_type;
 enum {
     WITS_FIELD_FLOAT = 0,  ///< float

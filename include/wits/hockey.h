@@ -7,12 +7,14 @@
 #include <wits/draw.h>
 #include <wits/fields.h>
 
+/// An end of the table, and its player.
 typedef int32_t wits_side;
 enum {
     WITS_LEFT = 0,
     WITS_RIGHT = 1,
 };
 
+/// The table, its puck and its mallets.
 typedef struct wits_rink_def {
     uint32_t size;
     float length, width;
@@ -44,6 +46,7 @@ typedef struct wits_rink_state {
 
 // The table
 
+/// A simulated table.
 typedef struct wits_rink wits_rink;
 
 /// The puck starts at rest before the player `serving`. A null definition stands for the defaults.
@@ -66,6 +69,7 @@ enum {
 /// one second is shortened to that. `events` may be null.
 WITS_API wits_status wits_rink_step(wits_rink *rink, wits_vec3 left_velocity, wits_vec3 right_velocity,
                                     float dt, wits_rink_events *events, wits_error *error);
+/// Where everything is now.
 WITS_API wits_status wits_rink_get_state(const wits_rink *rink, wits_rink_state *state, wits_error *error);
 /// For a new game or a drill. Each body is put at the nearest place where it may be.
 WITS_API wits_status wits_rink_set_state(wits_rink *rink, const wits_rink_state *state, wits_error *error);
@@ -76,10 +80,12 @@ WITS_API wits_status wits_rink_save(const wits_rink *rink, void *buffer, uint64_
                                     wits_error *error);
 WITS_API wits_status wits_rink_load(const wits_services *services, const void *buffer, uint64_t size,
                                     wits_rink **rink, wits_error *error);
+/// Of all that can change a later step.
 WITS_API uint64_t wits_rink_hash(const wits_rink *rink);
 
 // The opponent
 
+/// How well an opponent plays.
 typedef int32_t wits_hockey_level;
 enum {
     WITS_HOCKEY_EASY = 0,   ///< It reacts to where the puck is.
@@ -87,6 +93,7 @@ enum {
     WITS_HOCKEY_HARD = 2,   ///< It predicts bounces, looks for the gap, and feints.
 };
 
+/// How an opponent plays.
 typedef struct wits_opponent_def {
     uint32_t size;
     wits_side side;
@@ -112,6 +119,7 @@ static inline wits_opponent_def wits_default_opponent_def(void)
     return def;
 }
 
+/// A player for one mallet.
 typedef struct wits_opponent wits_opponent;
 
 /// `rink` describes the table that it plays on. Either definition may be null for the defaults.
@@ -132,8 +140,10 @@ WITS_API float wits_opponent_level(const wits_opponent *opponent);
 /// The course that it expects of the puck, its aim, and the rival's habit, in WITS_LAYER_PREDICTION.
 WITS_API void wits_opponent_draw(const wits_opponent *opponent, wits_drawing *drawing);
 
+/// With what it has learnt. A null buffer asks for the size.
 WITS_API wits_status wits_opponent_save(const wits_opponent *opponent, void *buffer, uint64_t capacity,
                                         uint64_t *size, wits_error *error);
 WITS_API wits_status wits_opponent_load(const wits_services *services, const void *buffer, uint64_t size,
                                         wits_opponent **opponent, wits_error *error);
+/// Of all that can change its later play.
 WITS_API uint64_t wits_opponent_hash(const wits_opponent *opponent);

@@ -3,6 +3,7 @@
 
 #include <wits/sense.h>
 
+/// A handle.
 typedef uint64_t wits_item;
 
 /// Something to be found.
@@ -38,14 +39,15 @@ WITS_API wits_status wits_item_get(const wits_world *world, wits_item item, wits
                                    wits_error *error);
 WITS_API wits_status wits_item_find(const wits_world *world, const char *name, wits_item *item,
                                     wits_error *error);
+/// Lists them all.
 WITS_API void wits_world_items(const wits_world *world, wits_item *items, uint32_t capacity, uint32_t *count);
 
 /// The sense that finds items, on every side.
 typedef struct wits_item_sense_def {
     uint32_t size;
-    float range,
-        importance; ///< For tags in which it has no interest of their own. Importance 0 ignores them.
-    float keep;     ///< Seconds for which it remembers an item where it last saw it.
+    /// For tags in which it has no interest of their own. Importance 0 ignores them.
+    float range, importance;
+    float keep; ///< Seconds for which it remembers an item where it last saw it.
     float eye_height;
     float interval;
     uint32_t detects;    ///< Layers of items.

@@ -13,11 +13,12 @@
 
 // Clusters: k-means
 
+/// How rows are sorted into clusters.
 typedef struct wits_clusters_def {
     uint32_t size;
     uint32_t k;
-    uint32_t
-        restarts; ///< It keeps the best of this many. 0: from 100 for a small table to 5 for a large one.
+    /// It keeps the best of this many. 0: from 100 for a small table to 5 for a large one.
+    uint32_t restarts;
     wits_bool standardize; ///< Gives each column the same spread first, so that units do not matter.
     uint64_t seed;
 } wits_clusters_def;
@@ -32,6 +33,7 @@ static inline wits_clusters_def wits_default_clusters_def(void)
     return def;
 }
 
+/// The centres that k-means found.
 typedef struct wits_clusters wits_clusters;
 
 /// Clusters are numbered from the largest down. It fails if the table has fewer than k different rows.
@@ -40,6 +42,7 @@ WITS_API wits_status wits_clusters_fit(const wits_services *services, const wits
                                        wits_clusters **clusters, wits_error *error);
 WITS_API void wits_clusters_destroy(wits_clusters *clusters);
 
+/// Its k, and the columns in a row.
 WITS_API uint32_t wits_clusters_count(const wits_clusters *clusters);
 WITS_API uint32_t wits_clusters_columns(const wits_clusters *clusters);
 /// The sum of squared distances from the rows to their centres, in standardised units if those are used.
@@ -67,6 +70,7 @@ WITS_API wits_status wits_clusters_load(const wits_services *services, const voi
 
 // Classes: logistic regression over standardised columns
 
+/// How a classifier learns.
 typedef struct wits_classifier_def {
     uint32_t size;
     float regularization; ///< How hard it holds the weights down. Raise it for few rows or many columns.
@@ -85,6 +89,7 @@ static inline wits_classifier_def wits_default_classifier_def(void)
     return def;
 }
 
+/// A model that predicts a row's class.
 typedef struct wits_classifier wits_classifier;
 
 /// `labels` has each row's class, from 0. At least two must occur.
@@ -101,6 +106,7 @@ WITS_API wits_status wits_classifier_validate(const wits_services *services, con
                                               uint32_t columns, uint32_t folds, double *accuracy,
                                               uint32_t *predictions, wits_error *error);
 
+/// How many classes it knows, and the columns in a row.
 WITS_API uint32_t wits_classifier_classes(const wits_classifier *classifier);
 WITS_API uint32_t wits_classifier_columns(const wits_classifier *classifier);
 /// What one standard deviation more of a column adds to the logarithm of a class's odds.
@@ -116,6 +122,7 @@ WITS_API wits_status wits_classifier_predict(const wits_classifier *classifier, 
 WITS_API wits_status wits_classifier_learn(wits_classifier *classifier, const double *row, uint32_t columns,
                                            uint32_t label, wits_error *error);
 
+/// Names are only kept with the model, for whoever loads it.
 WITS_API wits_status wits_classifier_name_column(wits_classifier *classifier, uint32_t column,
                                                  const char *name, wits_error *error);
 WITS_API wits_status wits_classifier_name_class(wits_classifier *classifier, uint32_t label, const char *name,

@@ -5,9 +5,12 @@
 #include <wits/draw.h>
 #include <wits/fields.h>
 
+/// Objects, volumes and obstacles, with their areas and materials.
 typedef struct wits_level wits_level;
+/// A handle.
 typedef uint64_t wits_volume;
 
+/// An empty level.
 WITS_API wits_status wits_level_create(const wits_services *services, wits_level **level, wits_error *error);
 WITS_API void wits_level_destroy(wits_level *level);
 
@@ -25,14 +28,17 @@ enum {
 /// whose material or object has that name take the area. `area` gets its number, and may be null.
 WITS_API wits_status wits_level_set_area(wits_level *level, const char *name, float cost, uint32_t *area,
                                          wits_error *error);
+/// An area's number.
 WITS_API wits_status wits_level_find_area(const wits_level *level, const char *name, uint32_t *area,
                                           wits_error *error);
 /// Null past the last area.
 WITS_API const char *wits_level_area_name(const wits_level *level, uint32_t area);
+/// 1 past the last area.
 WITS_API float wits_level_area_cost(const wits_level *level, uint32_t area);
 
 // Materials
 
+/// Materials and ears treat each kind of sound in its own way.
 typedef int32_t wits_sound_kind;
 enum {
     WITS_SOUND_GUNSHOT = 0,
@@ -45,6 +51,7 @@ enum {
 
 #define WITS_MAX_MATERIALS 65536
 
+/// What a surface does to sound, and whether it can be stood on.
 typedef struct wits_material_def {
     uint32_t size;
     char name[WITS_NAME_SIZE]; ///< Material 0 has no name, and serves whatever names none.
@@ -67,8 +74,10 @@ static inline wits_material_def wits_default_material_def(void)
 /// added with the defaults. `material` gets its number, and may be null.
 WITS_API wits_status wits_level_set_material(wits_level *level, const wits_material_def *def,
                                              uint32_t *material, wits_error *error);
+/// A material's number.
 WITS_API wits_status wits_level_find_material(const wits_level *level, const char *name, uint32_t *material,
                                               wits_error *error);
+/// Set `def->size` first.
 WITS_API wits_status wits_level_get_material(const wits_level *level, uint32_t material,
                                              wits_material_def *def, wits_error *error);
 
@@ -132,15 +141,19 @@ WITS_API wits_status wits_level_add_height_field(wits_level *level, const wits_o
 /// Gives `object` the definition and geometry of `replacement`, whose own handle ends.
 WITS_API wits_status wits_level_replace_object(wits_level *level, wits_object object, wits_object replacement,
                                                wits_error *error);
+/// Sets `at` and `rotation`, and leaves the rest of its definition.
 WITS_API wits_status wits_level_move_object(wits_level *level, wits_object object, wits_vec3 at,
                                             wits_quat rotation, wits_error *error);
+/// Changes its definition, and keeps its geometry.
 WITS_API wits_status wits_level_set_object(wits_level *level, wits_object object, const wits_object_def *def,
                                            wits_error *error);
+/// Set `def->size` first.
 WITS_API wits_status wits_level_get_object(const wits_level *level, wits_object object, wits_object_def *def,
                                            wits_error *error);
 WITS_API wits_status wits_level_remove_object(wits_level *level, wits_object object, wits_error *error);
 WITS_API wits_status wits_level_find_object(const wits_level *level, const char *name, wits_object *object,
                                             wits_error *error);
+/// Lists them all.
 WITS_API void wits_level_objects(const wits_level *level, wits_object *objects, uint32_t capacity,
                                  uint32_t *count);
 
@@ -152,6 +165,7 @@ WITS_API wits_status wits_level_object_mesh(const wits_level *level, wits_object
 
 // Volumes and obstacles
 
+/// Of a volume, an obstacle or a zone.
 typedef int32_t wits_shape;
 enum {
     WITS_SHAPE_BOX = 0,
@@ -181,6 +195,7 @@ static inline wits_volume_def wits_default_volume_def(void)
     return def;
 }
 
+/// The ground changes at the next bake or rebake.
 WITS_API wits_status wits_level_add_volume(wits_level *level, const wits_volume_def *def, wits_volume *volume,
                                            wits_error *error);
 WITS_API wits_status wits_level_remove_volume(wits_level *level, wits_volume volume, wits_error *error);
@@ -216,8 +231,10 @@ static inline wits_obstacle_def wits_default_obstacle_def(void)
 /// A new obstacle is at rest, so it carves at once. So does one that is switched on.
 WITS_API wits_status wits_level_add_obstacle(wits_level *level, const wits_obstacle_def *def,
                                              wits_obstacle *obstacle, wits_error *error);
+/// Sets its centre and its rotation.
 WITS_API wits_status wits_level_move_obstacle(wits_level *level, wits_obstacle obstacle, wits_vec3 at,
                                               wits_quat rotation, wits_error *error);
+/// One that is off neither blocks nor carves, as an open door.
 WITS_API wits_status wits_level_enable_obstacle(wits_level *level, wits_obstacle obstacle, wits_bool enabled,
                                                 wits_error *error);
 /// Each step then moves it. Without this, an obstacle's velocity is taken from how far the game moved it.
@@ -225,6 +242,7 @@ WITS_API wits_status wits_level_set_obstacle_velocity(wits_level *level, wits_ob
                                                       wits_vec3 velocity, wits_error *error);
 WITS_API wits_status wits_level_set_obstacle(wits_level *level, wits_obstacle obstacle,
                                              const wits_obstacle_def *def, wits_error *error);
+/// Set `def->size` first.
 WITS_API wits_status wits_level_get_obstacle(const wits_level *level, wits_obstacle obstacle,
                                              wits_obstacle_def *def, wits_error *error);
 /// Its velocity over the last step, and whether it cuts a hole now. Either output may be null.
@@ -233,6 +251,7 @@ WITS_API wits_status wits_level_obstacle_state(const wits_level *level, wits_obs
 WITS_API wits_status wits_level_remove_obstacle(wits_level *level, wits_obstacle obstacle, wits_error *error);
 WITS_API wits_status wits_level_find_obstacle(const wits_level *level, const char *name,
                                               wits_obstacle *obstacle, wits_error *error);
+/// Lists them all.
 WITS_API void wits_level_obstacles(const wits_level *level, wits_obstacle *obstacles, uint32_t capacity,
                                    uint32_t *count);
 
@@ -241,6 +260,7 @@ WITS_API wits_status wits_level_step(wits_level *level, float dt, wits_error *er
 
 // Rays. Each is a segment. It hits both faces of a triangle, and an obstacle that it starts in at once.
 
+/// A segment to test against a level.
 typedef struct wits_ray {
     wits_vec3 from, to;
     uint32_t mask; ///< The layers that it hits.
@@ -283,6 +303,7 @@ WITS_API wits_status wits_level_walls(wits_level *level, wits_ray ray, wits_hit 
 
 // The whole
 
+/// What a level holds.
 typedef struct wits_level_info {
     uint32_t size;
     uint32_t objects, volumes, obstacles, materials;
@@ -297,6 +318,7 @@ WITS_API wits_status wits_level_get_info(const wits_level *level, wits_level_inf
 /// Draws objects and volumes in WITS_LAYER_LEVEL, and obstacles in WITS_LAYER_OBSTACLES.
 WITS_API void wits_level_draw(const wits_level *level, wits_drawing *drawing);
 
+/// Its objects, volumes, obstacles, areas and materials. A null buffer asks for the size.
 WITS_API wits_status wits_level_save(const wits_level *level, void *buffer, uint64_t capacity, uint64_t *size,
                                      wits_error *error);
 WITS_API wits_status wits_level_load(const wits_services *services, const void *buffer, uint64_t size,

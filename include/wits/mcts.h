@@ -25,6 +25,7 @@ typedef struct wits_game {
     void (*playout)(void *context, void *state, wits_random *random);
 } wits_game;
 
+/// How a tree is searched.
 typedef struct wits_mcts_def {
     uint32_t size;
     float exploration;      ///< How much it tries moves that look worse.
@@ -43,6 +44,7 @@ static inline wits_mcts_def wits_default_mcts_def(void)
     return def;
 }
 
+/// A search, with its tree.
 typedef struct wits_mcts wits_mcts;
 
 /// A search from a copy of `state`. A null definition stands for the defaults.
@@ -59,6 +61,7 @@ WITS_API wits_status wits_mcts_search(wits_mcts *mcts, uint32_t playouts, wits_e
 /// Plays a legal move, anyone's, and keeps what the tree knows of what follows it.
 WITS_API wits_status wits_mcts_play(wits_mcts *mcts, int32_t move, wits_error *error);
 
+/// What a search thinks of one move.
 typedef struct wits_mcts_move {
     int32_t move;
     uint32_t playouts;

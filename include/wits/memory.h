@@ -33,6 +33,7 @@ WITS_API wits_status wits_actor_set_memory(wits_world *world, wits_actor actor, 
 WITS_API wits_status wits_actor_get_memory(const wits_world *world, wits_actor actor, wits_memory_def *def,
                                            wits_error *error);
 
+/// What a record is about.
 typedef int32_t wits_memory_kind;
 enum {
     WITS_MEMORY_ANY = -1,
@@ -41,7 +42,8 @@ enum {
     WITS_MEMORY_EVENT = 2, ///< One for each `name` and `target`, which may be zero.
 };
 
-/// The flags of a memory.
+/// What is known of a memory, as bits.
+typedef uint32_t wits_memory_flags;
 enum {
     WITS_MEMORY_SPOTTED = 1, ///< It was spotted at some time, so its going is reported as `forgot`.
     WITS_MEMORY_FUSED = 2,   ///< Several senses agreed on its last news.
@@ -61,7 +63,7 @@ typedef struct wits_memory {
     wits_memory_kind kind;
     wits_sense sense; ///< Of its last news.
     wits_word name;
-    uint32_t flags;
+    wits_memory_flags flags;
 } wits_memory;
 
 /// Gives the actor news, which replaces a record by the usual rule. `memory->time`, `name` and `flags` are
@@ -84,9 +86,10 @@ WITS_API wits_status wits_actor_forget(wits_world *world, wits_actor actor, wits
 WITS_API wits_status wits_actor_memories(const wits_world *world, wits_actor actor, wits_memory_kind kind,
                                          float least, wits_memory *memories, uint32_t capacity,
                                          uint32_t *count, wits_error *error);
-/// Its whole memory as text, a line for each record. `length` gets the bytes in all, without the terminator.
+/// Its whole memory as text, a line for each record. `*size` is the bytes needed, with the terminator;
+/// null `text` asks for that.
 WITS_API wits_status wits_actor_dump_memory(const wits_world *world, wits_actor actor, char *text,
-                                            uint32_t capacity, uint32_t *length, wits_error *error);
+                                            uint64_t capacity, uint64_t *size, wits_error *error);
 
 // Teams
 

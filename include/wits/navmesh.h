@@ -8,6 +8,7 @@
 #include <wits/level.h>
 #include <wits/random.h>
 
+/// The ground for one type of agent.
 typedef struct wits_navmesh wits_navmesh;
 
 // Baking and storing
@@ -31,11 +32,13 @@ WITS_API void wits_navmesh_destroy(wits_navmesh *navmesh);
 /// The bytes of a .nav file: ground, areas, links and holes. A null buffer asks for the size.
 WITS_API wits_status wits_navmesh_save(const wits_navmesh *navmesh, void *buffer, uint64_t capacity,
                                        uint64_t *size, wits_error *error);
+/// From the bytes of a .nav file.
 WITS_API wits_status wits_navmesh_load(const wits_services *services, const void *buffer, uint64_t size,
                                        wits_navmesh **navmesh, wits_error *error);
 
 // Following a level that changes
 
+/// When a navmesh bakes again what has changed.
 typedef struct wits_rebake_def {
     uint32_t size;
     wits_bool automatic;       ///< Whether updates rebake the tiles whose geometry has changed.
@@ -54,6 +57,7 @@ static inline wits_rebake_def wits_default_rebake_def(void)
     return def;
 }
 
+/// Sets how its updates follow the level.
 WITS_API wits_status wits_navmesh_set_rebake(wits_navmesh *navmesh, const wits_rebake_def *def,
                                              wits_error *error);
 
@@ -68,10 +72,12 @@ WITS_API wits_status wits_navmesh_rebake(wits_navmesh *navmesh, wits_level *leve
 
 // Tiles. Tile (x, z) covers the square from (x, z) times `tile_size`, with all its storeys.
 
+/// A tile's place in the grid.
 typedef struct wits_tile {
     int32_t x, z;
 } wits_tile;
 
+/// The tile whose square holds the point, loaded or not.
 WITS_API wits_tile wits_navmesh_tile_at(const wits_navmesh *navmesh, wits_vec3 point);
 /// The tiles that are loaded and have ground.
 WITS_API void wits_navmesh_tiles(const wits_navmesh *navmesh, wits_tile *tiles, uint32_t capacity,
@@ -90,10 +96,12 @@ WITS_API wits_status wits_navmesh_unload_tile(wits_navmesh *navmesh, wits_tile t
 
 // Areas, which are the level's
 
+/// An area's number.
 WITS_API wits_status wits_navmesh_find_area(const wits_navmesh *navmesh, const char *name, uint32_t *area,
                                             wits_error *error);
 /// Null past the last area.
 WITS_API const char *wits_navmesh_area_name(const wits_navmesh *navmesh, uint32_t area);
+/// 1 past the last area.
 WITS_API float wits_navmesh_area_cost(const wits_navmesh *navmesh, uint32_t area);
 
 /// What a query may use, and how it finds the ground. Wherever a call takes one, null stands for the
@@ -143,6 +151,7 @@ static inline wits_link_def wits_default_link_def(void)
     return def;
 }
 
+/// Where a link came from.
 typedef int32_t wits_link_kind;
 enum {
     WITS_LINK_PLACED = 0,
@@ -161,6 +170,7 @@ WITS_API wits_status wits_navmesh_move_link(wits_navmesh *navmesh, wits_link lin
 WITS_API wits_status wits_navmesh_enable_link(wits_navmesh *navmesh, wits_link link, wits_bool enabled,
                                               wits_error *error);
 WITS_API wits_status wits_navmesh_remove_link(wits_navmesh *navmesh, wits_link link, wits_error *error);
+/// Set `def->size` first.
 WITS_API wits_status wits_navmesh_get_link(const wits_navmesh *navmesh, wits_link link, wits_link_def *def,
                                            wits_error *error);
 /// Whether each end finds ground, be the link on or off. Either output may be null.
@@ -169,6 +179,7 @@ WITS_API wits_status wits_navmesh_link_state(const wits_navmesh *navmesh, wits_l
                                              wits_error *error);
 WITS_API wits_status wits_navmesh_find_link(const wits_navmesh *navmesh, const char *name, wits_link *link,
                                             wits_error *error);
+/// Lists the placed ones.
 WITS_API void wits_navmesh_links(const wits_navmesh *navmesh, wits_link *links, uint32_t capacity,
                                  uint32_t *count);
 
@@ -184,6 +195,7 @@ typedef struct wits_spot {
     wits_bool blocked; ///< Whether a wall was met.
 } wits_spot;
 
+/// The nearest point of the ground.
 WITS_API wits_status wits_navmesh_nearest(const wits_navmesh *navmesh, const wits_filter *filter,
                                           wits_vec3 point, wits_spot *spot, wits_error *error);
 /// The height of the ground straight above or below the point.
@@ -229,11 +241,13 @@ typedef struct wits_ground_triangle {
     uint32_t area;
 } wits_ground_triangle;
 
+/// Lists all the ground, to draw or to export.
 WITS_API void wits_navmesh_triangles(const wits_navmesh *navmesh, wits_ground_triangle *triangles,
                                      uint32_t capacity, uint32_t *count);
 
 // The whole
 
+/// What a navmesh holds.
 typedef struct wits_navmesh_info {
     uint32_t size;
     uint32_t polygons;

@@ -6,6 +6,7 @@
 
 #include <wits/navmesh.h>
 
+/// The memory of one search.
 typedef struct wits_pathfinder wits_pathfinder;
 
 /// It serves any navmesh. It grows to the largest search so far, and then allocates nothing.
@@ -13,6 +14,7 @@ WITS_API wits_status wits_pathfinder_create(const wits_services *services, wits_
                                             wits_error *error);
 WITS_API void wits_pathfinder_destroy(wits_pathfinder *finder);
 
+/// The path that is wanted.
 typedef struct wits_path_def {
     uint32_t size;
     wits_vec3 from, to;
@@ -31,6 +33,7 @@ static inline wits_path_def wits_default_path_def(void)
     return def;
 }
 
+/// How far a path leads.
 typedef int32_t wits_path_status;
 enum {
     WITS_PATH_INVALID = 0,  ///< There is no path: an end is off the navmesh, or none was asked for.

@@ -162,8 +162,8 @@ typedef struct wits_standing {
 } wits_standing;
 
 /// Fills as much of `standing` as its size allows.
-WITS_API wits_status wits_race_standing(const wits_race *race, uint32_t index, wits_standing *standing,
-                                        wits_error *error);
+WITS_API wits_status wits_race_get_standing(const wits_race *race, uint32_t index, wits_standing *standing,
+                                            wits_error *error);
 /// Seconds since the start.
 WITS_API double wits_race_time(const wits_race *race);
 /// Whether every car has finished or retired.
@@ -176,7 +176,7 @@ WITS_API wits_status wits_race_item_odds(const wits_race *race, uint32_t index, 
                                          const float *back, uint32_t count, float *odds, wits_error *error);
 
 /// What can happen in a step.
-typedef int32_t wits_race_event_kind;
+typedef int32_t wits_race_event_type;
 enum {
     WITS_RACE_LAP = 0,      ///< `value` is the lap's time.
     WITS_RACE_FINISHED = 1, ///< `value` is the race's time.
@@ -193,7 +193,7 @@ enum {
 typedef struct wits_race_event {
     double time;
     uint64_t user_data; ///< Of the car's driver.
-    wits_race_event_kind kind;
+    wits_race_event_type type;
     uint32_t car, other;
     float value;
 } wits_race_event;

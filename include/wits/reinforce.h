@@ -11,12 +11,14 @@
 /// The most states times actions.
 #define WITS_MAX_POLICY_VALUES 100000000
 
+/// How a policy picks actions that do not look best.
 typedef int32_t wits_exploring;
 enum {
     WITS_EXPLORE_RANDOMLY = 0, ///< A share `exploration` of its choices is random.
     WITS_EXPLORE_BY_DOUBT = 1, ///< It favours what it has tried least (UCB1), as suits a bandit.
 };
 
+/// The states and actions, and how rewards are learnt from.
 typedef struct wits_policy_def {
     uint32_t size;
     uint32_t states, actions;
@@ -43,11 +45,13 @@ static inline wits_policy_def wits_default_policy_def(void)
 WITS_API wits_status wits_policy_def_bandit(wits_policy_def *def, uint32_t states, uint32_t actions,
                                             wits_error *error);
 
+/// What has been learnt of each action in each state.
 typedef struct wits_policy wits_policy;
 
 WITS_API wits_status wits_policy_create(const wits_services *services, const wits_policy_def *def,
                                         wits_policy **policy, wits_error *error);
 WITS_API void wits_policy_destroy(wits_policy *policy);
+/// Changes `exploration`, which is often lowered as it learns.
 WITS_API wits_status wits_policy_set_exploration(wits_policy *policy, float exploration, wits_error *error);
 
 /// The action to try next.
@@ -56,6 +60,7 @@ WITS_API wits_status wits_policy_choose(wits_policy *policy, uint32_t state, uin
 /// The action that has paid best, with no exploring.
 WITS_API wits_status wits_policy_best(const wits_policy *policy, uint32_t state, uint32_t *action,
                                       wits_error *error);
+/// Tells it that `action` in `state` earned `reward`, and led to `next_state`.
 WITS_API wits_status wits_policy_learn(wits_policy *policy, uint32_t state, uint32_t action, float reward,
                                        uint32_t next_state, wits_error *error);
 /// What it expects of an action, and how often it has been told. 0 for one that does not exist.

@@ -2,7 +2,7 @@
 // or without a navmesh. docs/senses.md has the formulas.
 //
 // Each wits_actor_set_x gives an actor that sense, or changes it; a null definition takes it away. Each
-// wits_actor_get_x wants `def->size` set, and fails with WITS_NOT_FOUND if the actor lacks the sense.
+// wits_actor_get_x wants `def->size` set, and fails with WITS_WRONG_STATE if the actor lacks the sense.
 #pragma once
 
 #include <wits/actor.h>
@@ -23,6 +23,7 @@ enum {
 
 // Sight
 
+/// Where the rays of sight go.
 typedef int32_t wits_sight_mode;
 enum {
     WITS_SIGHT_BODY = 0, ///< Rays go to points of each body in view.
@@ -148,6 +149,7 @@ WITS_API wits_status wits_actor_get_footsteps(const wits_world *world, wits_acto
 
 // Touch
 
+/// What made a touch.
 typedef int32_t wits_touch_kind;
 enum {
     WITS_TOUCH_COLLISION = 0,
@@ -230,7 +232,8 @@ WITS_API wits_status wits_actor_get_poll(const wits_world *world, wits_actor act
 
 // Percepts
 
-/// The flags of a percept.
+/// What is known of a percept, as bits.
+typedef uint32_t wits_percept_flags;
 enum {
     WITS_PERCEPT_PRESENT = 1,    ///< The sense found it the last time that it ran.
     WITS_PERCEPT_SPOTTED = 2,    ///< It has been spotted, and not yet lost.
@@ -253,7 +256,7 @@ typedef struct wits_percept {
     wits_sense sense;
     int32_t kind;   ///< A wits_sound_kind or a wits_touch_kind.
     wits_word name; ///< An item's tag.
-    uint32_t flags;
+    wits_percept_flags flags;
 } wits_percept;
 
 /// Those of the senses in the mask, oldest acquaintance first. With `tags` ("thief, loud"), only those whose
@@ -291,6 +294,7 @@ WITS_API wits_status wits_actor_perceive(wits_world *world, wits_actor actor, co
 
 // Why not?
 
+/// Whether something is sensed, and if not, why.
 typedef int32_t wits_verdict;
 enum {
     WITS_SENSED = 0,

@@ -28,7 +28,7 @@ WITS_API wits_status wits_signal_send(wits_world *world, const char *name, const
 WITS_API wits_status wits_signal_queue(wits_world *world, const char *name, const wits_signal *signal,
                                        wits_error *error);
 /// Empties the queue.
-WITS_API void wits_signals_clear(wits_world *world);
+WITS_API void wits_world_clear_signals(wits_world *world);
 
 /// How the queue copes with a flood.
 typedef struct wits_signals_def {
@@ -64,11 +64,12 @@ typedef struct wits_signal_stats {
 } wits_signal_stats;
 
 /// Set `stats->size` first.
-WITS_API wits_status wits_signals_get_stats(const wits_world *world, wits_signal_stats *stats,
-                                            wits_error *error);
+WITS_API wits_status wits_world_get_signal_stats(const wits_world *world, wits_signal_stats *stats,
+                                                 wits_error *error);
 
 // Listeners
 
+/// A handle.
 typedef uint64_t wits_listener;
 
 /// Who gets which signals.

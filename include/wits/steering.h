@@ -4,6 +4,7 @@
 
 #include <wits/agent.h>
 
+/// A way to move without a path.
 typedef int32_t wits_steering;
 enum {
     WITS_STEER_SEEK = 0,   ///< Straight at the target, at full speed.
@@ -14,6 +15,7 @@ enum {
     WITS_STEER_WANDER = 5, ///< In smooth, random curves.
 };
 
+/// An order to move without a path.
 typedef struct wits_steering_def {
     uint32_t size;
     wits_steering kind;
@@ -70,6 +72,7 @@ WITS_API wits_status wits_agent_leave_flock(wits_world *world, wits_actor actor,
 WITS_API wits_status wits_agent_escort(wits_world *world, wits_actor actor, wits_actor leader, float ahead,
                                        float left, wits_error *error);
 
+/// How followers stand round their leader.
 typedef int32_t wits_formation;
 enum {
     WITS_FORMATION_COLUMN = 0, ///< One behind another.

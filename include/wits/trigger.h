@@ -4,8 +4,10 @@
 
 #include <wits/actor.h>
 
+/// A handle.
 typedef uint64_t wits_trigger;
 
+/// The place that a trigger watches.
 typedef int32_t wits_trigger_shape;
 enum {
     WITS_TRIGGER_BOX = 0,
@@ -51,6 +53,7 @@ WITS_API wits_status wits_trigger_create(wits_world *world, const wits_trigger_d
                                          wits_trigger *trigger, wits_error *error);
 /// At any time. Those inside are reported as leaving.
 WITS_API wits_status wits_trigger_destroy(wits_world *world, wits_trigger trigger, wits_error *error);
+/// Changes all of it.
 WITS_API wits_status wits_trigger_set(wits_world *world, wits_trigger trigger, const wits_trigger_def *def,
                                       wits_error *error);
 /// Set `def->size` first.
@@ -62,6 +65,7 @@ WITS_API wits_status wits_trigger_find(const wits_world *world, const char *name
 /// Switches it on or off. Those inside one that is off leave it in the next step.
 WITS_API wits_status wits_trigger_enable(wits_world *world, wits_trigger trigger, wits_bool enabled,
                                          wits_error *error);
+/// Switches it the other way.
 WITS_API wits_status wits_trigger_toggle(wits_world *world, wits_trigger trigger, wits_error *error);
 
 /// Those who have entered it and not left.

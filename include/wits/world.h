@@ -6,6 +6,7 @@
 #include <wits/event.h>
 #include <wits/navmesh.h>
 
+/// A level, its navmeshes and its actors.
 typedef struct wits_world wits_world;
 
 /// The longest step, in seconds. A longer `dt` is shortened to this, as after a pause in a debugger.
@@ -24,6 +25,7 @@ WITS_API wits_status wits_world_reserve(wits_world *world, uint32_t actors, wits
 
 // The ground. The world owns these; change them freely between steps, but never destroy them.
 
+/// It is empty at first.
 WITS_API wits_level *wits_world_level(wits_world *world);
 /// Agent types are numbered in the order in which they were added. Null past the last.
 WITS_API wits_navmesh *wits_world_navmesh(wits_world *world, uint32_t agent_type);
@@ -52,6 +54,7 @@ WITS_API const wits_event *wits_world_events(const wits_world *world, uint32_t *
 /// The text of a word in an event, or "". Valid until the world is next changed.
 WITS_API const char *wits_world_word(const wits_world *world, wits_word word);
 
+/// The parts of a step, in order.
 typedef int32_t wits_phase;
 enum {
     WITS_PHASE_CHANGES = 0, ///< The script, obstacles, carving and rebaking.

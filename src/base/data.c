@@ -110,7 +110,7 @@ static wits_node attach_node(wits_data *data, data_node node)
     const data_node *holder = node_at(data, node.parent);
     if (!holds_children(holder))
         return refuse_node(data, WITS_INVALID_ARGUMENT, "a parent is neither a map nor a list");
-    if (holder->depth >= WITS_DATA_MAX_DEPTH)
+    if (holder->depth >= WITS_MAX_DATA_DEPTH)
         return refuse_node(data, WITS_OVER_LIMIT, "maps and lists nest more than 128 deep");
     node.depth = holder->depth + 1;
     wits_node added = data->nodes.count;

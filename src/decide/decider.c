@@ -296,16 +296,16 @@ wits_status wits_mind_enter(wits_decider *decider, wits_mind mind, const char *s
     return wt_mind_enter(&decider->minds, slot, state, error);
 }
 
-wits_status wits_mind_get(const wits_decider *decider, wits_mind mind, const char *name, float *value,
-                          wits_error *error)
+wits_status wits_mind_get_value(const wits_decider *decider, wits_mind mind, const char *name, float *value,
+                                wits_error *error)
 {
     uint32_t slot;
     WT_TRY(resolve_mind(decider, mind, &slot, error));
     return wt_mind_get(&decider->minds, slot, name, value, error);
 }
 
-wits_status wits_mind_set(wits_decider *decider, wits_mind mind, const char *name, float value,
-                          wits_error *error)
+wits_status wits_mind_set_value(wits_decider *decider, wits_mind mind, const char *name, float value,
+                                wits_error *error)
 {
     uint32_t slot;
     WT_TRY(resolve_mind(decider, mind, &slot, error));

@@ -110,7 +110,7 @@ wits_status wt_race_check_cars(const wits_race *race, uint32_t first, uint32_t c
 bool wt_race_reserve(wits_race *race, uint32_t count);
 /// Allocates and computes an entry's speeds for a road, without freeing any that it had.
 bool wt_entry_plan(wt_env *env, wt_entry *entry, const wt_road *road);
-void wt_race_announce(wits_race *race, wits_race_event_kind kind, uint32_t car, uint32_t other, float value);
+void wt_race_announce(wits_race *race, wits_race_event_type type, uint32_t car, uint32_t other, float value);
 /// Gives a car a new position, and counts a crossing of the start line on the way there.
 void wt_racer_move_to(const wits_race *race, wt_racer *racer, wt_road_position position);
 

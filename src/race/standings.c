@@ -87,8 +87,8 @@ void wt_standings_update(wits_race *race, float dt)
     wt_standings_rank(race);
 }
 
-wits_status wits_race_standing(const wits_race *race, uint32_t index, wits_standing *standing,
-                               wits_error *error)
+wits_status wits_race_get_standing(const wits_race *race, uint32_t index, wits_standing *standing,
+                                   wits_error *error)
 {
     WT_TRY(wt_race_check_cars(race, index, 1, error));
     const wt_racer *racer = &race->racers[index];

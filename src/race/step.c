@@ -7,13 +7,13 @@
 #define RACE_LEAST_IMPACT 0.2f
 #define RACE_CONTACT_PAUSE 0.5f
 
-void wt_race_announce(wits_race *race, wits_race_event_kind kind, uint32_t car, uint32_t other, float value)
+void wt_race_announce(wits_race *race, wits_race_event_type type, uint32_t car, uint32_t other, float value)
 {
     if (race->event_count == race->count * WT_EVENTS_PER_CAR)
         race->events_dropped++;
     else
         race->events[race->event_count++] =
-            (wits_race_event){race->time, race->entries[car].driver.user_data, kind, car, other, value};
+            (wits_race_event){race->time, race->entries[car].driver.user_data, type, car, other, value};
 }
 
 static void sight_car(wits_race *race, uint32_t index, float dt)

@@ -1,6 +1,6 @@
 #include "sense/environment.h"
 
-static const wits_conditions weather_conditions[] = {
+static const wits_ambience weather_conditions[] = {
     [WITS_WEATHER_CLEAR] = {1, 1, 1},       [WITS_WEATHER_RAIN] = {1, 0.8f, 0.7f},
     [WITS_WEATHER_FOG] = {1, 0.4f, 1},      [WITS_WEATHER_SNOW] = {1, 0.7f, 0.8f},
     [WITS_WEATHER_STORM] = {1, 0.5f, 0.4f},
@@ -28,19 +28,19 @@ float wt_environment_hour(const wt_environment *environment, double now)
     return share >= 0 && share < 1 ? (float)(24 * share) : 0;
 }
 
-wits_conditions wt_conditions_outside(const wt_environment *environment, double now)
+wits_ambience wt_conditions_outside(const wt_environment *environment, double now)
 {
     const wits_environment_def *def = &environment->def;
     float from_noon = fabsf(wt_environment_hour(environment, now) - 12);
     float night = wt_clamp((from_noon - 5) / 2, 0, 1);
-    wits_conditions weather = weather_conditions[def->weather];
-    return (wits_conditions){def->light * wt_mix(1, def->night_light, night), weather.visibility,
-                             weather.audibility * (1 - def->noise)};
+    wits_ambience weather = weather_conditions[def->weather];
+    return (wits_ambience){def->light * wt_mix(1, def->night_light, night), weather.visibility,
+                           weather.audibility * (1 - def->noise)};
 }
 
-wits_conditions wt_conditions_at(const wt_environment *environment, wits_conditions outside, wits_vec3 point)
+wits_ambience wt_conditions_at(const wt_environment *environment, wits_ambience outside, wits_vec3 point)
 {
-    wits_conditions inside = {-1, 1, 1};
+    wits_ambience inside = {-1, 1, 1};
     for (uint32_t slot = 0; slot < environment->bounds.count; slot++) {
         const wt_zone *zone = &environment->zones.items[slot];
         if (!wt_bounds_touch(environment->bounds.items[slot], (wits_bounds){point, point}) ||
@@ -50,10 +50,10 @@ wits_conditions wt_conditions_at(const wt_environment *environment, wits_conditi
         inside.visibility *= zone->def.visibility;
         inside.audibility *= 1 - zone->def.noise;
         if (zone->def.sheltered)
-            outside = (wits_conditions){outside.light, 1, 1 - environment->def.noise};
+            outside = (wits_ambience){outside.light, 1, 1 - environment->def.noise};
     }
-    return (wits_conditions){inside.light < 0 ? outside.light : inside.light,
-                             inside.visibility * outside.visibility, inside.audibility * outside.audibility};
+    return (wits_ambience){inside.light < 0 ? outside.light : inside.light,
+                           inside.visibility * outside.visibility, inside.audibility * outside.audibility};
 }
 
 void wt_zone_set(wt_environment *environment, uint32_t slot, const wits_zone_def *def)

@@ -23,8 +23,8 @@ void wt_environment_archive(wt_archive *archive, wt_env *env, wt_environment *en
 
 float wt_environment_hour(const wt_environment *environment, double now);
 /// What holds in no zone.
-wits_conditions wt_conditions_outside(const wt_environment *environment, double now);
-wits_conditions wt_conditions_at(const wt_environment *environment, wits_conditions outside, wits_vec3 point);
+wits_ambience wt_conditions_outside(const wt_environment *environment, double now);
+wits_ambience wt_conditions_at(const wt_environment *environment, wits_ambience outside, wits_vec3 point);
 
 /// Returns its slot, or WT_NONE when memory ran out.
 uint32_t wt_zone_add(wt_env *env, wt_environment *environment, const wits_zone_def *def);

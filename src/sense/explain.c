@@ -94,7 +94,7 @@ static void reason_about_sight(wt_senses *senses, uint32_t slot, uint32_t other,
     explanation->distance = pair.distance;
     explanation->range = pair.range;
     explanation->angle = wt_sight_angle(senses, slot, other);
-    wits_conditions there = wt_conditions_of(senses, other);
+    wits_ambience there = wt_conditions_of(senses, other);
     if (explanation->verdict == WITS_SENSED)
         look_along_rays(senses, &eye, &pair, explanation, reason);
     else if (explanation->verdict == WITS_UNSENSED_MASKED)

@@ -20,7 +20,7 @@ wt_eye wt_eye_of(const wt_senses *senses, uint32_t slot)
                     .points = def->points};
 }
 
-float wt_eye_clarity(const wt_eye *eye, wits_conditions target)
+float wt_eye_clarity(const wt_eye *eye, wits_ambience target)
 {
     return wt_mix(target.light, 1, eye->kit->set.sight.night_vision) *
            wt_min(eye->visibility, target.visibility);

@@ -17,7 +17,7 @@ typedef struct wt_eye {
 
 wt_eye wt_eye_of(const wt_senses *senses, uint32_t slot);
 /// The share of its range that is left against a target in those conditions.
-float wt_eye_clarity(const wt_eye *eye, wits_conditions target);
+float wt_eye_clarity(const wt_eye *eye, wits_ambience target);
 /// All that can be told without a ray. It fills as much of the pair as it came to.
 wits_verdict wt_eye_judge(const wt_senses *senses, const wt_eye *eye, uint32_t other, wt_pair *pair);
 void wt_sight_aim(const wt_senses *senses, uint32_t slot, const wt_pair *pair, wits_ray *rays);

@@ -164,7 +164,7 @@ struct wt_senses {
     bool departed; // an actor has gone, and others may still know of it
     bool keenest_known;
     wits_hearing_def keenest; // hears whatever anyone does
-    wits_conditions outside;
+    wits_ambience outside;
     wits_team_def plain_team;
     wits_word losses[WT_LOSSES];
     uint32_t round; // of reports
@@ -330,7 +330,7 @@ static inline const wits_team_def *wt_team_def_of(const wt_senses *senses, uint3
 }
 
 /// At the middle of its body. `senses->outside` is up to date.
-static inline wits_conditions wt_conditions_of(const wt_senses *senses, uint32_t slot)
+static inline wits_ambience wt_conditions_of(const wt_senses *senses, uint32_t slot)
 {
     if (senses->environment.pool.alive == 0)
         return senses->outside;

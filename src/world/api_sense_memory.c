@@ -159,15 +159,15 @@ static void describe_memory(const wits_world *world, wits_memory memory, char *l
                    world->events.now - memory.time, memory.confidence);
 }
 
-wits_status wits_actor_dump_memory(const wits_world *world, wits_actor actor, char *text, uint32_t capacity,
-                                   uint32_t *length, wits_error *error)
+wits_status wits_actor_dump_memory(const wits_world *world, wits_actor actor, char *text, uint64_t capacity,
+                                   uint64_t *size, wits_error *error)
 {
     uint32_t slot, held;
     WT_TRY(wt_world_slot(world, actor, &slot, error));
-    WT_REQUIRE(error, length && (text || capacity == 0), "text or length is null");
+    WT_REQUIRE(error, size, "size is null");
     const wits_memory *all = wt_senses_memories(world->senses, slot, &held);
-    *length = 0;
-    if (capacity > 0)
+    *size = 1;
+    if (text && capacity > 0)
         *text = 0;
     for (uint32_t i = 0; i < held; i++) {
         char line[256];
@@ -175,10 +175,12 @@ wits_status wits_actor_dump_memory(const wits_world *world, wits_actor actor, ch
             continue;
         describe_memory(world, memory_as_of_now(world, slot, &all[i]), line, sizeof line);
         uint32_t bytes = (uint32_t)strlen(line);
-        if (*length + bytes < capacity)
-            memcpy(text + *length, line, bytes + 1);
-        *length += bytes;
+        if (text && *size + bytes <= capacity)
+            memcpy(text + *size - 1, line, bytes + 1);
+        *size += bytes;
     }
+    if (text && *size > capacity)
+        return wt_fail(error, WITS_BUFFER_TOO_SMALL, "the text needs %u bytes", (uint32_t)*size);
     return WITS_OK;
 }
 

@@ -41,7 +41,8 @@ static wits_status get_kit_part(const wits_world *world, wits_actor actor, wt_ki
     wt_kit_settings settings;
     WT_TRY(take_kit_settings(world, actor, &slot, &settings, error));
     if (part < WT_KIT_MEMORY && !wt_kit_has(&settings, part))
-        return wt_fail(error, WITS_NOT_FOUND, "the actor has not been given `%s`", wt_kit_members[part].key);
+        return wt_fail(error, WITS_WRONG_STATE, "the actor has not been given `%s`",
+                       wt_kit_members[part].key);
     return wt_sized_give(def, wt_kit_def(&settings, part), wt_kit_members[part].table->size, error);
 }
 
@@ -134,15 +135,15 @@ wits_status wits_world_get_environment(const wits_world *world, wits_environment
     return wt_sized_give(def, &now, sizeof now, error);
 }
 
-wits_status wits_world_conditions(const wits_world *world, wits_vec3 at, wits_conditions *conditions,
-                                  wits_error *error)
+wits_status wits_world_ambience(const wits_world *world, wits_vec3 at, wits_ambience *ambience,
+                                wits_error *error)
 {
-    WT_REQUIRE(error, world && conditions, "world or conditions is null");
+    WT_REQUIRE(error, world && ambience, "world or ambience is null");
     WT_TRY(wt_check_point(at, "at", error));
     const wt_environment *environment = world->senses ? &world->senses->environment : NULL;
-    *conditions =
-        environment ? wt_conditions_at(environment, wt_conditions_outside(environment, world->events.now), at)
-                    : (wits_conditions){1, 1, 1};
+    *ambience = environment
+                    ? wt_conditions_at(environment, wt_conditions_outside(environment, world->events.now), at)
+                    : (wits_ambience){1, 1, 1};
     return WITS_OK;
 }
 

@@ -36,7 +36,7 @@ wits_status wits_signal_queue(wits_world *world, const char *name, const wits_si
     return wt_signals_queue(world->signals, taken, error);
 }
 
-void wits_signals_clear(wits_world *world)
+void wits_world_clear_signals(wits_world *world)
 {
     if (world && world->signals)
         wt_signals_clear(world->signals);
@@ -58,7 +58,7 @@ wits_status wits_world_get_signals(const wits_world *world, wits_signals_def *de
     return wt_sized_give(def, &now, sizeof now, error);
 }
 
-wits_status wits_signals_get_stats(const wits_world *world, wits_signal_stats *stats, wits_error *error)
+wits_status wits_world_get_signal_stats(const wits_world *world, wits_signal_stats *stats, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, world);
     wits_signal_stats now = {0};

@@ -89,6 +89,6 @@ const char *rig_run(rig *r, int steps)
 float rig_value(const rig *r, const char *name)
 {
     float value = 0;
-    assert_ok(wits_mind_get(r->decider, r->mind, name, &value, &test_error));
+    assert_ok(wits_mind_get_value(r->decider, r->mind, name, &value, &test_error));
     return value;
 }

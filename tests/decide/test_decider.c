@@ -31,7 +31,7 @@ static wits_status build(const wits_services *services, uint32_t minds, wits_dec
             .size = sizeof def, .behavior = "all", .interval = 0.1f * (float)(i % 3), .team = i % 4};
         wits_mind mind;
         status = wits_mind_create(*decider, &def, &mind, NULL);
-        status = status ? status : wits_mind_set(*decider, mind, "long", (float)(i % 5), NULL);
+        status = status ? status : wits_mind_set_value(*decider, mind, "long", (float)(i % 5), NULL);
     }
     wits_data_destroy(data);
     return status;
@@ -184,7 +184,7 @@ TEST(a_reload_keeps_the_state_and_the_blackboard)
               "{tuning: {kept: 1, plain: 2}, blackboard: {n: 0}, machine: {states: {"
               " one: {do: {set: {n: 7}}, transitions: [{to: two}]}, two: {do: {a: -1}}}}}");
     assert_string_equal(rig_run(&r, 2), ">one +a >two");
-    assert_ok(wits_mind_set(r.decider, r.mind, "kept", 3, &test_error));
+    assert_ok(wits_mind_set_value(r.decider, r.mind, "kept", 3, &test_error));
     assert_ok(rig_read(r.decider, changed));
     assert_int_equal(r.actions[0].halts, 1);
     assert_string_equal(rig_run(&r, 2), "+b");
@@ -204,7 +204,7 @@ static wits_outcome breed(void *context, const wits_call *call)
 {
     for (int i = 0; i < 50; i++)
         rig_add_mind(context, "large", 0);
-    assert_ok(wits_mind_set(context, call->self, "k", 9, &test_error));
+    assert_ok(wits_mind_set_value(context, call->self, "k", 9, &test_error));
     assert_fails(wits_mind_destroy(context, call->self, &test_error), WITS_WRONG_STATE, "callback");
     assert_fails(wits_decider_step(context, 1, &test_error), WITS_WRONG_STATE, "callback");
     return WITS_SUCCESS;

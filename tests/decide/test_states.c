@@ -77,9 +77,10 @@ TEST(utility_approaches_backs_off_or_does_neither)
         r.flags[0] = distances[i];
         assert_string_equal(rig_run(&r, 1), logs[i]);
     }
-    assert_ok(wits_mind_set(r.decider, r.mind, "R", 100, &test_error));
+    assert_ok(wits_mind_set_value(r.decider, r.mind, "R", 100, &test_error));
     assert_string_equal(rig_run(&r, 1), ">approach");
-    assert_fails(wits_mind_set(r.decider, r.mind, "R", -1, &test_error), WITS_INVALID_ARGUMENT, "R is -1");
+    assert_fails(wits_mind_set_value(r.decider, r.mind, "R", -1, &test_error), WITS_INVALID_ARGUMENT,
+                 "R is -1");
     wits_decider_destroy(r.decider);
 }
 

@@ -192,7 +192,7 @@ wits_race *make_field(const wits_track *track, field_def field)
 wits_standing standing_of(const wits_race *race, uint32_t car)
 {
     wits_standing standing = {.size = sizeof standing};
-    assert_ok(wits_race_standing(race, car, &standing, &test_error));
+    assert_ok(wits_race_get_standing(race, car, &standing, &test_error));
     return standing;
 }
 
@@ -242,7 +242,7 @@ race_report run_race(wits_race *race, double seconds)
         uint32_t count;
         const wits_race_event *events = wits_race_events(race, &count, NULL);
         for (uint32_t i = 0; i < count; i++) {
-            if (events[i].kind == WITS_RACE_CONTACT)
+            if (events[i].type == WITS_RACE_CONTACT)
                 report.hardest_contact = fmax(report.hardest_contact, events[i].value);
         }
         for (uint32_t i = 0; i < cars; i++) {

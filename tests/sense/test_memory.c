@@ -112,11 +112,13 @@ TEST(records_are_strengthened_weakened_listed_dumped_and_cleared)
     assert_ok(wits_actor_strengthen(world, who("a"), 0, "alarm", -0.2f, &test_error));
     watch(1);
     char text[200];
-    uint32_t length;
-    assert_ok(wits_actor_dump_memory(world, who("a"), text, sizeof text, &length, &test_error));
+    uint64_t size;
+    assert_ok(wits_actor_dump_memory(world, who("a"), text, sizeof text, &size, &test_error));
     assert_string_equal(text, "place well at (4.0, 0.0, 0.0), told 2.0 s ago, confidence 0.90\n"
                               "actor b at (9.0, 0.0, 0.0), seen 2.0 s ago, confidence 0.90\n");
-    assert_int_equal(length, strlen(text));
+    assert_int_equal(size, strlen(text) + 1);
+    assert_fails(wits_actor_dump_memory(world, who("a"), text, size - 1, &size, &test_error),
+                 WITS_BUFFER_TOO_SMALL, "bytes");
     assert_ok(wits_actor_forget(world, who("a"), WITS_MEMORY_PLACE, 0, NULL, &test_error));
     assert_int_equal(memory_count_of(WITS_MEMORY_ANY, 0), 1);
 }

@@ -349,7 +349,7 @@ TEST(bad_settings_are_refused)
     wits_sight_def def = wits_default_sight_def();
     def.range = NAN;
     assert_fails(wits_actor_set_sight(world, who("a"), &def, &test_error), WITS_INVALID_ARGUMENT, "range");
-    assert_fails(wits_actor_get_sight(world, who("b"), &def, &test_error), WITS_NOT_FOUND, "sight");
+    assert_fails(wits_actor_get_sight(world, who("b"), &def, &test_error), WITS_WRONG_STATE, "sight");
     assert_ok(wits_actor_get_sight(world, who("a"), &def, &test_error));
     assert_true(def.range == 20 && def.fov == 90 && def.eye_height == 1.5f && def.interval == 0.1f);
     assert_int_not_equal(try_scene("actors: [{sight: {rnage: 3}}]"), WITS_OK);

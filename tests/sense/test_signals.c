@@ -36,7 +36,7 @@ static void stage_listeners(const char *yaml)
 static wits_signal_stats balanced_stats(void)
 {
     wits_signal_stats stats = {.size = sizeof stats};
-    assert_ok(wits_signals_get_stats(world, &stats, &test_error));
+    assert_ok(wits_world_get_signal_stats(world, &stats, &test_error));
     assert_int_equal(stats.sent,
                      stats.waiting + stats.delivered + stats.merged + stats.overflowed + stats.cleared);
     return stats;
@@ -96,7 +96,7 @@ TEST(a_flood_is_capped_merged_or_counted)
     watch(2 * STEP);
     assert_int_equal(tally(WITS_EVENT_SIGNAL), 20);
     assert_true(balanced_stats().waiting == 80 && balanced_stats().overflowed == 50);
-    wits_signals_clear(world);
+    wits_world_clear_signals(world);
     watch(1);
     assert_true(logged_count == 0 && balanced_stats().cleared == 80);
 
@@ -119,7 +119,7 @@ static void wreak_havoc(void *context, wits_world *from, wits_listener listener,
     assert_ok(wits_trigger_find(from, "porch", &trigger, &test_error));
     assert_ok(wits_trigger_destroy(from, trigger, &test_error));
     assert_ok(wits_actor_destroy(from, who("a"), &test_error));
-    wits_signals_clear(from);
+    wits_world_clear_signals(from);
     for (int i = 0; i < 200; i++) {
         listen_as('n', "note", "never", 99, 0);
         assert_ok(wits_actor_create(from, NULL, NULL, &test_error));
