@@ -63,3 +63,6 @@ sources() {
         [[ ! -f $file ]] || echo "$file"
     done
 }
+
+# shellcheck source=tools/dev/web.bash
+source tools/dev/web.bash

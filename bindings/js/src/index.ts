@@ -1,0 +1,13 @@
+export { Actor, senseNames, soundKinds, type SoundKind } from "./actor.js";
+export type { Document, Json, JsonMap, Value } from "./document.js";
+export { Drawing, type Vertices } from "./drawing.js";
+export { WitsError, type ErrorCode } from "./error.js";
+export type { Point, Vec3 } from "./heap.js";
+export { hockeyLevels, Opponent, Rink, type OpponentOptions } from "./hockey.js";
+export { Level, type Mesh } from "./level.js";
+export { loadWits } from "./load.js";
+export { Navmesh, type Barrier, type Path, type PathOptions } from "./navmesh.js";
+export { Race } from "./race.js";
+export type { Progress } from "./runtime.js";
+export { Wits } from "./wits.js";
+export { POSE_FLOATS, World, type Call, type WorldEvent } from "./world.js";
