@@ -65,7 +65,7 @@ static void gather_looks(void *context, uint32_t begin, uint32_t end, uint32_t w
     const scan_job *job = context;
     wt_senses *senses = job->senses;
     const double *due = senses->due[job->scanner->sense];
-    uint32_t subjects[SCAN_RUN + 1], waiting = 0, count = 0;
+    uint32_t subjects[SCAN_RUN + 1] = {0}, waiting = 0, count = 0;
     for (uint32_t subject = begin; subject < end; subject++) {
         subjects[waiting] = subject;
         waiting += !job->of_actors || wt_time_has_come(senses, due[subject]);
