@@ -259,7 +259,7 @@ typedef struct wits_percept {
     wits_percept_flags flags;
 } wits_percept;
 
-/// Those of the senses in the mask, oldest acquaintance first. With `tags` ("thief, loud"), only those whose
+/// Those of the senses in the mask, in order of sense. With `tags` ("thief, loud"), only those whose
 /// actor or item has one of them; null or "" takes all.
 WITS_API wits_status wits_actor_percepts(const wits_world *world, wits_actor actor, uint32_t senses,
                                          const char *tags, wits_percept *percepts, uint32_t capacity,

@@ -1,4 +1,4 @@
-// Keeping percepts.
+// Keeping percepts. They lie in order of sense, so that sight, which runs most, reads only the first few.
 #include "sense/state.h"
 
 bool wt_mind_reserve(wt_senses *senses, uint32_t slot, uint32_t percepts, uint32_t memories)
@@ -24,6 +24,8 @@ wits_percept *wt_percept_find(const wt_senses *senses, uint32_t slot, wits_sense
     if (!(senses->minds[slot].held >> sense & 1))
         return NULL;
     WT_EACH_PERCEPT (percept, senses, slot) {
+        if (percept->sense > sense)
+            break;
         if (percept->target == target && percept->sense == sense && percept->kind == kind)
             return percept;
     }
@@ -36,7 +38,9 @@ wits_percept *wt_percept_add(wt_senses *senses, uint32_t slot, wits_sense sense,
     wt_sensing *mind = &senses->minds[slot];
     if (mind->percepts.count == mind->percepts.capacity)
         return NULL;
-    wits_percept *percept = wt_percepts_of(senses, slot) + mind->percepts.count++;
+    wits_percept *first = wt_percepts_of(senses, slot), *percept = first + mind->percepts.count++;
+    for (; percept > first && percept[-1].sense > sense; percept--)
+        *percept = percept[-1];
     *percept = (wits_percept){.time = senses->events->now, .target = target, .sense = sense, .kind = kind};
     mind->held |= 1u << sense;
     return percept;

@@ -35,6 +35,8 @@ const wits_percept *wt_senses_threat(const wt_senses *senses, uint32_t slot)
         return NULL;
     const wits_percept *best = NULL;
     WT_EACH_PERCEPT (percept, senses, slot) {
+        if (percept->sense != WITS_SENSE_SIGHT)
+            break;
         if ((percept->flags & WITS_PERCEPT_SPOTTED) && (!best || percept->amount > best->amount) &&
             is_enemy_of(senses, slot, percept->target) &&
             !wt_actor_dead(senses->actors, (uint32_t)percept->target))

@@ -51,6 +51,12 @@ static bool fan_meets(const wt_eye *eye, wits_vec3 target, const wt_body *body, 
     return true;
 }
 
+static bool outside_cone(const wt_eye *eye, wits_vec3 target)
+{
+    wt_vec2 offset = wt_flat(wt_sub3(target, eye->at));
+    return eye->kit->set.sight.mode == WITS_SIGHT_BODY && wt_dot2(offset, eye->facing) < eye->kit->cos_half_field * wt_length2(offset);
+}
+
 wits_verdict wt_eye_judge(const wt_senses *senses, const wt_eye *eye, uint32_t other, wt_pair *pair)
 {
     const wits_sight_def *def = &eye->kit->set.sight;
@@ -67,8 +73,7 @@ wits_verdict wt_eye_judge(const wt_senses *senses, const wt_eye *eye, uint32_t o
     if (pair->distance > pair->range)
         return WITS_UNSENSED_OUT_OF_RANGE;
     bool fan = def->mode == WITS_SIGHT_FAN;
-    if (fan ? !fan_meets(eye, target, body, &pair->via)
-            : wt_dot2(wt_flat(offset), eye->facing) < eye->kit->cos_half_field * wt_length2(wt_flat(offset)))
+    if (fan ? !fan_meets(eye, target, body, &pair->via) : outside_cone(eye, target))
         return WITS_UNSENSED_OUTSIDE_CONE;
     pair->range *= wt_eye_clarity(eye, wt_conditions_of(senses, other));
     if (pair->distance > pair->range)
@@ -124,7 +129,7 @@ static void gather_sights(const wt_senses *senses, wt_sense_worker *worker, cons
     for (uint32_t i = 0; i < worker->found.count; i++) {
         uint32_t other = worker->found.items[i];
         wt_pair pair;
-        if (wt_sieve_takes(&eye.sieve, &senses->actors->bodies[other]) &&
+        if (wt_sieve_takes(&eye.sieve, &senses->actors->bodies[other]) && !outside_cone(&eye, senses->actors->positions[other]) &&
             wt_eye_judge(senses, &eye, other, &pair) == WITS_SENSED)
             wt_pair_add(senses, worker, pair);
     }
@@ -250,9 +255,10 @@ static void settle_sights(wt_senses *senses, uint32_t worker, uint32_t slot, wt_
     if (!(senses->minds[slot].held >> WITS_SENSE_SIGHT & 1))
         return;
     wits_percept *percepts = wt_percepts_of(senses, slot);
-    for (uint32_t i = senses->minds[slot].percepts.count; i-- > 0;) {
-        if (percepts[i].sense != WITS_SENSE_SIGHT)
-            continue;
+    uint32_t sightings = 0;
+    while (sightings < senses->minds[slot].percepts.count && percepts[sightings].sense == WITS_SENSE_SIGHT)
+        sightings++;
+    for (uint32_t i = sightings; i-- > 0;) {
         if (percepts[i].flags & SIGHTING_RENEWED)
             percepts[i].flags &= ~SIGHTING_RENEWED;
         else if (!miss_sighting(senses, worker, slot, &percepts[i]))
