@@ -24,10 +24,10 @@ typedef enum wt_key_form {
 typedef struct wt_key_def {
     const char *name; // for WT_KEY_FIELDS, only a title
     wt_key_form form;
+    bool once; // an actor's key that is an order and no setting, such as `goal`: reloads leave it out
     const char *help;
     const wits_table *table;       // may be null where `more` has all the keys
     const struct wt_key_def *more; // further keys beside the table's fields, or null
-    bool once; // an actor's key that is an order and no setting, such as `goal`: reloads leave it out
 } wt_key_def;
 
 /// A command as its hook gets it: {time: 4, actor: thief, go: [5, 0, 5]}.
