@@ -54,7 +54,8 @@ static bool fan_meets(const wt_eye *eye, wits_vec3 target, const wt_body *body, 
 static bool outside_cone(const wt_eye *eye, wits_vec3 target)
 {
     wt_vec2 offset = wt_flat(wt_sub3(target, eye->at));
-    return eye->kit->set.sight.mode == WITS_SIGHT_BODY && wt_dot2(offset, eye->facing) < eye->kit->cos_half_field * wt_length2(offset);
+    return eye->kit->set.sight.mode == WITS_SIGHT_BODY &&
+           wt_dot2(offset, eye->facing) < eye->kit->cos_half_field * wt_length2(offset);
 }
 
 wits_verdict wt_eye_judge(const wt_senses *senses, const wt_eye *eye, uint32_t other, wt_pair *pair)
@@ -129,7 +130,8 @@ static void gather_sights(const wt_senses *senses, wt_sense_worker *worker, cons
     for (uint32_t i = 0; i < worker->found.count; i++) {
         uint32_t other = worker->found.items[i];
         wt_pair pair;
-        if (wt_sieve_takes(&eye.sieve, &senses->actors->bodies[other]) && !outside_cone(&eye, senses->actors->positions[other]) &&
+        if (wt_sieve_takes(&eye.sieve, &senses->actors->bodies[other]) &&
+            !outside_cone(&eye, senses->actors->positions[other]) &&
             wt_eye_judge(senses, &eye, other, &pair) == WITS_SENSED)
             wt_pair_add(senses, worker, pair);
     }

@@ -308,10 +308,15 @@ TEST(a_warmed_up_step_allocates_nothing)
     memory_count count = {0};
     wits_services services = counted_services(&count);
     wits_world *counted = world_from_yaml(&services, 1, BUSTLE "- {count: 100, team: red, profile: all}");
-    assert_ok(bustle(counted, 1080)); // sounds are kept for 30 s, so pools grow until then
+    uint64_t size;
+    void *snapshot = snapshot_of(counted, &size);
+    // The same steps twice, so that the second time no pool passes its peak.
+    assert_ok(bustle(counted, CASES(600, 120)));
+    assert_ok(wits_world_restore(counted, snapshot, size, &test_error));
     int64_t before = count.allocations;
     assert_ok(bustle(counted, CASES(600, 120)));
     assert_int_equal(count.allocations, before);
+    free(snapshot);
     wits_world_destroy(counted);
 }
 
