@@ -181,10 +181,10 @@ wt_wall wt_find_wall(const wt_floors *floors, const wt_floor *node, uint32_t way
     return wall_from_edge(node, &best, reach, reach);
 }
 
-// Offers a wall to a node. A tie goes to the earlier wall, so the order of the offers does not matter.
+// A node takes a wall only if it is clearly nearer, or the pieces of one long wall would displace each other.
 static inline bool offer_wall(wt_floor *node, uint32_t wall, float clearance)
 {
-    if (clearance > node->clearance || (clearance == node->clearance && wall >= node->wall))
+    if (clearance >= node->clearance * 0.998f)
         return false;
     node->clearance = clearance;
     node->wall = wall;
@@ -213,8 +213,23 @@ bool wt_floors_seed_walls(wt_floors *floors, uint32_t first, uint32_t end)
     return true;
 }
 
-// Walls spread one link in each round, so what a node gets depends only on what is near it, and the tiles on
-// both sides of a seam agree.
+// Offers a wall to those neighbours of a node that are no nearer to one, and lists those that it wears away.
+static inline uint32_t pass_wall_on(wt_floor *nodes, const wt_floor *from, const wt_wall *walls, uint32_t index, float reach, uint64_t *worn)
+{
+    const wt_wall wall = walls[index];
+    uint32_t count = 0;
+    for (uint32_t way = 0; way < 4; way++) {
+        wt_floor *to = &nodes[from->links[way]];
+        if (to->clearance >= from->clearance && offer_wall(to, index, node_clearance(&wall, to))) {
+            worn[count] = (uint64_t)from->links[way] << 32 | index;
+            count += to->clearance < reach;
+        }
+    }
+    return count;
+}
+
+// Walls spread one link in each round, and in the order of their cells, so what a node gets depends only on
+// what is near it, and the tiles on both sides of a seam agree.
 bool wt_floors_erode(wt_floors *floors)
 {
     wt_keys front = floors->front, next = {0};
@@ -226,23 +241,18 @@ bool wt_floors_erode(wt_floors *floors)
             !wt_arena_reserve(floors->arena, &floors->worn, floors->worn.count + (uint64_t)front.count))
             return false;
         for (uint32_t i = 0; i < front.count; i++) {
-            if (nodes[front.items[i] >> 32].clearance < reach)
-                floors->worn.items[floors->worn.count++] = (uint32_t)(front.items[i] >> 32);
-            uint32_t wall = (uint32_t)front.items[i];
-            for (uint32_t way = 0; way < 4; way++) {
-                uint32_t to = nodes[front.items[i] >> 32].links[way];
-                if (to && nodes[to].wall != wall &&
-                    offer_wall(&nodes[to], wall, node_clearance(&floors->walls.items[wall], &nodes[to])) &&
-                    nodes[to].clearance < reach)
-                    next.items[next.count++] = (uint64_t)to << 32 | wall;
-            }
+            uint32_t node = (uint32_t)(front.items[i] >> 32);
+            if (nodes[node].clearance < reach)
+                floors->worn.items[floors->worn.count++] = node;
+            next.count += pass_wall_on(nodes, &nodes[node], floors->walls.items, (uint32_t)front.items[i], reach, next.items + next.count);
         }
         front.count = 0;
         if (!wt_arena_reserve(floors->arena, &front, next.count))
             return false;
-        for (uint32_t i = 0; i < next.count; i++)
-            if (nodes[next.items[i] >> 32].wall == (uint32_t)next.items[i])
-                front.items[front.count++] = next.items[i];
+        for (uint32_t i = 0; i < next.count; i++) {
+            front.items[front.count] = next.items[i];
+            front.count += nodes[next.items[i] >> 32].wall == (uint32_t)next.items[i];
+        }
     }
     return true;
 }
