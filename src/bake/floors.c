@@ -3,7 +3,7 @@
 #include "base/sort.h"
 
 enum {
- SHORT_COLUMN = 24, // fragments
+    SHORT_COLUMN = 24, // fragments
 };
 
 static void assign_face_roles(wt_floors *floors, float least_up)
@@ -120,14 +120,14 @@ static bool sort_column(wt_floors *floors, uint32_t head)
     }
     column->count = kept;
     if (kept > SHORT_COLUMN)
- wt_sort_keys(column->items, kept);
- for (uint32_t i = 1; i < kept; i++) { // most are too short to be worth a call
- uint64_t key = column->items[i];
- uint32_t place = i;
- for (; place > 0 && column->items[place - 1] > key; place--)
- column->items[place] = column->items[place - 1];
- column->items[place] = key;
- }
+        wt_sort_keys(column->items, kept);
+    for (uint32_t i = 1; i < kept; i++) { // most are too short to be worth a call
+        uint64_t key = column->items[i];
+        uint32_t place = i;
+        for (; place > 0 && column->items[place - 1] > key; place--)
+            column->items[place] = column->items[place - 1];
+        column->items[place] = key;
+    }
     return true;
 }
 
@@ -214,7 +214,7 @@ static void link_floor_row(const wt_floors *floors, int32_t z)
         uint32_t first = row[x], end = row[x + 1], west = x > box.low.x ? row[x - 1] : first;
         uint32_t south = before ? before[x] : 0, south_end = before ? before[x + 1] : 0;
         for (uint32_t node = first; node < end; node++) {
- link_floor_node(&own, own.nodes.items, node, west, first, WT_WEST);
+            link_floor_node(&own, own.nodes.items, node, west, first, WT_WEST);
             link_floor_node(&own, own.nodes.items, node, south, south_end, WT_SOUTH);
         }
     }

@@ -214,7 +214,8 @@ bool wt_floors_seed_walls(wt_floors *floors, uint32_t first, uint32_t end)
 }
 
 // Offers a wall to those neighbours of a node that are no nearer to one, and lists those that it wears away.
-static inline uint32_t pass_wall_on(wt_floor *nodes, const wt_floor *from, const wt_wall *walls, uint32_t index, float reach, uint64_t *worn)
+static inline uint32_t pass_wall_on(wt_floor *nodes, const wt_floor *from, const wt_wall *walls,
+                                    uint32_t index, float reach, uint64_t *worn)
 {
     const wt_wall wall = walls[index];
     uint32_t count = 0;
@@ -244,7 +245,8 @@ bool wt_floors_erode(wt_floors *floors)
             uint32_t node = (uint32_t)(front.items[i] >> 32);
             if (nodes[node].clearance < reach)
                 floors->worn.items[floors->worn.count++] = node;
-            next.count += pass_wall_on(nodes, &nodes[node], floors->walls.items, (uint32_t)front.items[i], reach, next.items + next.count);
+            next.count += pass_wall_on(nodes, &nodes[node], floors->walls.items, (uint32_t)front.items[i],
+                                       reach, next.items + next.count);
         }
         front.count = 0;
         if (!wt_arena_reserve(floors->arena, &front, next.count))

@@ -25,7 +25,7 @@ bool wt_arena_grow(wt_arena *arena, void *items, uint32_t *capacity, uint64_t wa
 
 /// As wt_array_reserve and wt_array_push, for a WT_ARRAY that lives in an arena. New room is not zeroed.
 #define wt_arena_reserve(arena, array, wanted)                                                               \
-    ((uint64_t)(wanted) <= (array)->capacity ||                                                              \
+    (((array)->items && (uint64_t)(wanted) <= (array)->capacity) ||                                          \
      wt_arena_grow(arena, &(array)->items, &(array)->capacity, wanted, sizeof *(array)->items))
 
 #define wt_arena_push(arena, array, ...)                                                                     \
