@@ -5,8 +5,8 @@
 #define TARGET_LOYALTY 0.2f
 // An enemy that comes back after this many seconds out of sight is worth a new alert.
 #define ALERT_AGAIN_AFTER 10
-// An enemy that is back in sight within this many seconds is not given up so soon the next time, or one at
-// the edge of view would have it flicker between fighting and searching.
+// An enemy that is soon back in sight is given up only after this many seconds the next time, or one at the
+// edge of view would have it flicker between fighting and searching.
 #define ELUSIVE_TIME 2.5
 // Percepts come some ten times a second. In between, a target in view is taken to keep its course.
 #define MOST_EXTRAPOLATION 0.25f
@@ -54,7 +54,7 @@ static void watch_target(wt_tick *tick, const wits_percept *percept)
 {
     wt_character *me = wt_me(tick);
     if (!(me->flags & WT_CHARACTER_SEES))
-        wt_set_flag(me, WT_CHARACTER_WARY, percept->time < me->seen + ELUSIVE_TIME);
+        wt_set_flag(me, WT_CHARACTER_WARY, percept->time < me->seen + 2 * ELUSIVE_TIME);
     if (!(me->flags & WT_CHARACTER_SEES) &&
         (percept->target != me->target || percept->time > me->seen + ALERT_AGAIN_AFTER)) {
         float range = wt_character_traits(wt_cast_of(tick), tick->slot)->character.alert_range;

@@ -8,6 +8,7 @@
 #define POST_SLACK 1.0f
 // One who brakes for where a runner is never catches up. So it stops nearer, by the run of this many seconds.
 #define FOLLOW_LEAD 0.35f
+#define FASTEST_CLOSING 15.0f // m/s
 // Seconds for which it leaves items alone when one is out of reach.
 #define ITEM_SHUN 20
 
@@ -23,7 +24,7 @@ wits_outcome wt_walk_to(wt_tick *tick, uint32_t id, wits_vec3 to, float speed, f
     if (activity == WITS_AGENT_ARRIVED)
         return WITS_SUCCESS;
     float pace = wt_max(wt_max(speed, wt_length3(wt_actors_of(tick)->velocities[tick->slot])), 1);
-    wt_think_within(tick, (wt_agent_remaining(crowd, tick->slot) - wt_max(within, 0.5f)) / pace);
+    wt_think_within(tick, (wt_flat_distance(wt_here(tick), to) - wt_max(within, 0.5f)) / pace);
     return activity == WITS_AGENT_UNREACHABLE || wt_agent_stuck(crowd, tick->slot) ? WITS_FAILURE
                                                                                    : WITS_RUNNING;
 }
@@ -126,9 +127,9 @@ static wits_outcome act_follow(wt_tick *tick, const wt_act *act)
     wits_vec3 to;
     if (!wt_locate(tick, act->arguments[0].index, &to))
         return WITS_FAILURE;
-    wt_think_within(tick, 0);
     // It aims nearer than it needs to be, and so does not shuffle after every small move.
     float within = act->arguments[2].number, distance = wt_distance3(wt_here(tick), to);
+    wt_think_within(tick, (distance - within) / FASTEST_CLOSING);
     float stop = wt_max(0.8f * within - FOLLOW_LEAD * speed_of_escape(tick, act->arguments[0].index), 0.05f);
     if (distance <= stop + 0.2f * within && !wt_view_blocked(tick, wt_here(tick), to))
         wt_release_feet(tick, act->id);

@@ -183,7 +183,8 @@ static wits_status formula_word(formula_reader *reader, const char *name, uint32
 static wits_status formula_fact(formula_reader *reader, uint32_t fact, wt_term *term)
 {
     const char *choices = reader->compiler->vocabulary->facts[fact].choices;
-    *term = (wt_term){.op = WT_TERM_FACT, .a = fact, .b = WT_NONE};
+    *term =
+        (wt_term){.op = WT_TERM_FACT, .b = WT_NONE, .read = reader->compiler->vocabulary->facts[fact].read};
     if (!choices || !formula_takes(reader, "("))
         return WITS_OK;
     char name[WITS_NAME_SIZE];

@@ -172,7 +172,8 @@ static void graph_node(graph_writer *writer, const wt_node *node)
     graph_label(writer, node);
     graph_put(writer, node->type == WT_DO_STATE
                           ? "\", style=\"rounded,filled\", fillcolor=\"#cfe8f7\", fontsize=14];\n"
-                          : "\", color=gray60];\n");
+                      : node->type == WT_DO_MACHINE ? "\", color=gray60];\n"
+                                                    : "\", color=gray60, ordering=out];\n");
     if (node->type == WT_DO_MACHINE) {
         graph_machine(writer, node);
     } else if (node->type <= WT_DO_PARALLEL || (node->type > WT_DO_MACHINE && node->type <= WT_DO_LEARN)) {

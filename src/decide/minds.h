@@ -196,6 +196,8 @@ static inline float wt_evaluate(wt_tick *tick, uint32_t index)
     const wt_term *term = &tick->program->terms.items[index];
     if (term->op == WT_TERM_NUMBER)
         return term->number;
+    if (term->op == WT_TERM_FACT)
+        return term->read(tick, term->b);
     return term->op == WT_TERM_TUNING ? tick->tuning[term->a] : wt_work_out(tick, term);
 }
 

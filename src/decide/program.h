@@ -80,7 +80,7 @@ typedef enum wt_operator {
     WT_TERM_TUNING, // `a` is its index, in these three
     WT_TERM_BOARD,
     WT_TERM_TEAM,
-    WT_TERM_FACT,    // `a` of the vocabulary, with the choice `b`
+    WT_TERM_FACT,    // `read`, with the choice `b`
     WT_TERM_HOOK,    // the game's condition `hook`, with arguments
     WT_TERM_TIME,    // since the time in the running word `a`
     WT_TERM_OUTCOME, // whether the running word `a` has any of the bits `b`
@@ -120,6 +120,7 @@ typedef struct wt_term {
     uint16_t op, hook;
     uint32_t a, b, c;
     float number;
+    float (*read)(wt_tick *tick, uint32_t choice);
 } wt_term;
 
 typedef enum wt_node_type {

@@ -109,8 +109,6 @@ float wt_work_out(wt_tick *tick, const wt_term *term)
         return wt_word_value(tick->kept[term->a]);
     case WT_TERM_TEAM:
         return wt_tame(tick->minds->team_values.items[term->a * WT_MIND_TEAMS + tick->mind->team]);
-    case WT_TERM_FACT:
-        return tick->minds->host->vocabulary->facts[term->a].read(tick, term->b);
     case WT_TERM_HOOK:
         return ask_game(tick, term);
     case WT_TERM_TIME:

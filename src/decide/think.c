@@ -16,17 +16,16 @@ void wt_tick_point(wt_tick *tick)
                                       : tick->program->tuning.items;
 }
 
-static wt_tick begin_tick(wt_minds *minds, uint32_t slot, uint32_t worker)
+static void begin_tick(wt_tick *tick, wt_minds *minds, uint32_t slot, uint32_t worker)
 {
-    wt_tick tick = {.minds = minds,
-                    .program = wt_mind_program(minds, slot),
-                    .slot = slot,
-                    .worker = worker,
-                    .now = minds->now,
-                    .sleep = UINT32_MAX,
-                    .state = minds->minds[slot].state};
-    wt_tick_point(&tick);
-    return tick;
+    *tick = (wt_tick){.minds = minds,
+                      .program = wt_mind_program(minds, slot),
+                      .slot = slot,
+                      .worker = worker,
+                      .now = minds->now,
+                      .sleep = UINT32_MAX,
+                      .state = minds->minds[slot].state};
+    wt_tick_point(tick);
 }
 
 void wt_leave_note(wt_tick *tick, wt_note note)
@@ -40,13 +39,16 @@ void wt_leave_note(wt_tick *tick, wt_note note)
 static uint32_t time_to_next_turn(const wt_tick *tick)
 {
     uint32_t interval = tick->mind->interval;
+    if (tick->sleep < interval)
+        return tick->sleep;
     return interval ? interval - (tick->now + tick->slot * 0x9e3779b1u / 4096) % interval : 0;
 }
 
 // A behaviour that ends starts again, but at most once an update.
 static void think_once(wt_minds *minds, uint32_t slot, uint32_t worker)
 {
-    wt_tick tick = begin_tick(minds, slot, worker);
+    wt_tick tick;
+    begin_tick(&tick, minds, slot, worker);
     const wt_node *root = wt_tick_node(&tick, tick.program->root);
     minds->workers[worker].thoughts++;
     minds->due[slot] = tick.now + 1; // unless a callback wakes it
@@ -63,7 +65,7 @@ static void think_once(wt_minds *minds, uint32_t slot, uint32_t worker)
     if (running)
         wt_announce_state(&tick);
     if (minds->due[slot] != tick.now)
-        minds->due[slot] = tick.now + wt_min_uint(tick.sleep, time_to_next_turn(&tick));
+        minds->due[slot] = tick.now + time_to_next_turn(&tick);
 }
 
 static bool mind_is_due(const wt_minds *minds, uint32_t slot)
@@ -171,7 +173,8 @@ wits_status wt_minds_step(wt_minds *minds, double now, uint32_t *thoughts, wits_
 
 void wt_mind_halt(wt_minds *minds, uint32_t slot, const char *why)
 {
-    wt_tick tick = begin_tick(minds, slot, 0);
+    wt_tick tick;
+    begin_tick(&tick, minds, slot, 0);
     if (!tick.running[WT_WORD_STARTED])
         return;
     tick.why = why;

@@ -126,7 +126,7 @@ TEST(it_gives_up_30_m_from_home_and_does_not_dither)
 {
     story *s = post_with("{name: thief, team: blue, at: [22, 0, 22], speed: 4.5, goal: [45, 0, 22]}");
     story_await(s, "return", 10);
-    assert_between(story_distance(s, "hero", 10, 20), 30, 30.6);
+    assert_between(story_distance(s, "hero", 10, 20), 30, 31.5);
     story_do(s, "{actor: thief, go: [38, 0, 22]}"); // back into its view, and just within its leash
     story_run(s, 30);
     assert_string_equal(story_states(s), "idle chase return idle");

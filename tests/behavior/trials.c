@@ -161,8 +161,6 @@ static void note_change(wits_world *world, soak_watch *watch, const wits_event *
              soak_kinds[(uint32_t)watch->actor / 2 % WT_COUNT(soak_kinds)], (uint32_t)watch->actor,
              event->time, wits_world_word(world, event->from), wits_world_word(world, event->name),
              wits_world_word(world, event->why));
-    if (getenv("SOAK_DEBUG"))
-        puts(outcome->culprit);
 }
 
 static void check_progress(wits_world *world, soak_watch *watch, soak_outcome *outcome)
@@ -185,8 +183,6 @@ static void check_progress(wits_world *world, soak_watch *watch, soak_outcome *o
     snprintf(outcome->culprit, sizeof outcome->culprit, "%s %u is stuck in %s at %.1f s, at (%.1f, %.1f)",
              soak_kinds[(uint32_t)watch->actor / 2 % WT_COUNT(soak_kinds)], (uint32_t)watch->actor, state,
              now, at.x, at.z);
-    if (getenv("SOAK_DEBUG"))
-        puts(outcome->culprit);
 }
 
 static void read_soak_events(wits_world *world, soak_watch *watches, bool *entered, soak_outcome *outcome)
