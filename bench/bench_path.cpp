@@ -190,9 +190,9 @@ void compare_paths(const char *name, Course &course, const std::vector<map_query
                            [&](const map_query &query) { course.find(query, true); }});
     std::printf("%-14s %5zu | %8.1f", name, shared.size(), times[0]);
     print_excess(peer);
-    std::printf(" | %8.1f %5.1fx", times[1], times[0] / times[1]);
+    std::printf(" | %8.1f %6.2fx", times[1], times[0] / times[1]);
     print_excess(fast);
-    std::printf(" | %8.1f %5.1fx", times[2], times[0] / times[2]);
+    std::printf(" | %8.1f %6.2fx", times[2], times[0] / times[2]);
     print_excess(exact);
     std::printf("\n");
     std::fflush(stdout);
@@ -200,7 +200,7 @@ void compare_paths(const char *name, Course &course, const std::vector<map_query
 
 void print_pair(const char *what, const std::vector<double> &times)
 {
-    std::printf("  %-18s | %8.2f %14s | %8.2f %5.1fx\n", what, times[0], "", times[1], times[0] / times[1]);
+    std::printf("  %-18s | %8.2f %14s | %8.2f %6.2fx\n", what, times[0], "", times[1], times[0] / times[1]);
 }
 
 /// A walk is of 10 m, and both sides first find the ground where it starts.
@@ -379,7 +379,7 @@ int main(int argc, char **argv)
         {"town_roads", run_town_with_roads},
     };
     std::printf("Microseconds a query, speed against Detour, and excess cost in per cent (mean, p99)\n");
-    std::printf("%-14s %5s | %-23s | %-30s | %s\n", "level", "pairs", "Detour", "wits", "wits, exact");
+    std::printf("%-14s %5s | %-23s | %-31s | %s\n", "level", "pairs", "Detour", "wits", "wits, exact");
     int ran = 0;
     for (const auto &one : cases) {
         if (argc < 2 ||

@@ -8,6 +8,7 @@
 #include <wits/host/system.h>
 #include <wits/path.h>
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,6 +61,38 @@ static wits_status read_query(const wits_csv *csv, uint32_t row, wits_path_def *
     return WITS_OK;
 }
 
+/// The axis that a header such as "x0", "from_y" or "Goal Z" names, from 0; or -1.
+static int axis_named(const char *name)
+{
+    for (const char *at = name; *at; at++) {
+        int axis = tolower((unsigned char)*at) - 'x';
+        bool alone = (at == name || !isalpha((unsigned char)at[-1])) && !isalpha((unsigned char)at[1]);
+        if (alone && axis >= 0 && axis < 3)
+            return axis;
+    }
+    return -1;
+}
+
+static wits_status check_columns(const wits_csv *csv, wits_error *error)
+{
+    static const char rule[] = "a query is six numbers, x,y,z of the start and x,y,z of the goal";
+    *error = (wits_error){.status = WITS_BAD_DATA, .line = wits_csv_cell(csv, 0, 0)->line, .column = 1};
+    if (wits_csv_columns(csv) != 6) {
+        snprintf(error->message, sizeof error->message, "%s; this table has %u columns", rule,
+                 wits_csv_columns(csv));
+        return error->status;
+    }
+    for (int column = 0; column < 6; column++) {
+        const char *name = wits_csv_column_name(csv, (uint32_t)column);
+        if (axis_named(name) >= 0 && axis_named(name) != column % 3) {
+            snprintf(error->message, sizeof error->message, "%s, in that order; column %d is \"%.64s\"", rule,
+                     column + 1, name);
+            return error->status;
+        }
+    }
+    return WITS_OK;
+}
+
 static int read_queries(path_job *job, const char *path)
 {
     wits_error error;
@@ -69,16 +102,10 @@ static int read_queries(path_job *job, const char *path)
     int code = CLI_SUCCESS;
     job->query_count = wits_csv_rows(csv);
     job->queries = calloc(job->query_count, sizeof *job->queries);
-    if (!job->queries) {
+    if (!job->queries)
         code = fail_for_memory();
-    } else if (wits_csv_columns(csv) != 6) {
-        error = (wits_error){.status = WITS_BAD_DATA, .line = wits_csv_cell(csv, 0, 0)->line, .column = 1};
-        snprintf(
-            error.message, sizeof error.message,
-            "a query is six numbers, x,y,z of the start and x,y,z of the goal; this table has %u columns",
-            wits_csv_columns(csv));
+    else if (check_columns(csv, &error) != WITS_OK)
         code = cli_fail(path, &error);
-    }
     for (uint32_t row = 0; code == CLI_SUCCESS && row < job->query_count; row++)
         if (read_query(csv, row, &job->queries[row], &error) != WITS_OK)
             code = cli_fail(path, &error);

@@ -70,6 +70,8 @@ TEST(bad_input_is_named)
     expect_run(run_path(scene, "1,0,1", "2,0,2", "--avoid", "mudd"), 1, "mudd");
     expect_run(run_path(scene, "1,0,1", "2,0,2", "--agent-type", "elf"), 1, "elf");
     expect_run(run_path(write_temp("bad.nav", "no navmesh"), "1,0,1", "2,0,2", "--json"), 1, "bad.nav");
+    const char *shuffled = write_temp("d.csv", "x0,z0,y0,x1,z1,y1\n1,1,0,2,2,0\n");
+    expect_run(run_wits("path", scene, "--queries", shuffled), 1, "column 2 is \"z0\"");
     expect_run(run_path("level.obj", "1,0,1", "2,0,2", "--json"), 1, "wits bake");
     expect_run(run_wits("path", scene, "--queries", write_temp("a.csv", "1,0,1,2,0\n")), 1, "six numbers");
     expect_run(run_wits("path", scene, "--queries", write_temp("b.csv", "1,0,1,2,0,2\n1,0,x,2,0,2\n")), 1,
