@@ -15,15 +15,44 @@
 #define AVOID_SMOOTHING 0.1f  // seconds
 #define AVOID_SHOVE_FADE 5.0f // each second
 
+/// Most short walks end in the polygon where they began, and this is far quicker than walking.
+static bool within_own_poly(const wt_walker *walker, wt_vec2 point)
+{
+    const wits_navmesh *mesh = walker->mesh;
+    const wt_nav_poly *poly = &mesh->polys.items[walker->agent->poly];
+    const wt_nav_edge *edges = mesh->edges.items + poly->first_edge;
+    int64_t x = wt_round_int(point.x * mesh->per_metre), z = wt_round_int(point.z * mesh->per_metre);
+    int64_t ax = edges[poly->edge_count - 1].x - x, az = edges[poly->edge_count - 1].z - z, outside = 0;
+    for (uint32_t i = 0; i < poly->edge_count; i++) {
+        int64_t bx = edges[i].x - x, bz = edges[i].z - z, dx = bx - ax, dz = bz - az;
+        // By more than the rounding of the point.
+        outside |= ax * dz - az * dx - (dx < 0 ? -dx : dx) - (dz < 0 ? -dz : dz);
+        ax = bx;
+        az = bz;
+    }
+    return outside >= 0;
+}
+
 // Giving way
+
+// In a throng no test below can be predicted, so they are written as arithmetic, without branches.
+
+static float chosen_if(bool condition, float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits &= 0u - condition;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
 
 /// The speed at which it must back away from a neighbour. If negative, it may even approach that fast.
 static float retreat_speed(const wt_walker *walker, const wt_neighbor *neighbor, const wt_presence *other)
 {
     float approach = -wt_dot2(other->wanted, neighbor->toward);
-    if (approach < 0)
-        approach = wt_min(-wt_dot2(other->velocity, neighbor->toward), 0);
-    return approach - 2 * wt_max(neighbor->gap - 0.6f * walker->size, 0);
+    float leaving = wt_dot2(other->velocity, neighbor->toward), room = neighbor->gap - 0.6f * walker->size;
+    return chosen_if(approach >= 0, approach) - chosen_if((approach < 0) & (leaving > 0), leaving) -
+           chosen_if(room > 0, 2 * room);
 }
 
 /// Whether the two, each going as it wants, pass each other anyway.
@@ -35,19 +64,14 @@ static bool passes_clear(const wt_walker *walker, const wt_neighbor *neighbor, c
     return wt_square(miss) > wt_square(1.05f * reach) * wt_dot2(relative, relative);
 }
 
-/// Backs away at `speed`, and steps out of the other's line.
-static void back_away(wt_walker *walker, const wt_neighbor *neighbor, float speed)
+/// Backs away at `speed`, and steps out of the other's line by `sidestep` times that.
+static wt_vec2 back_away(wt_vec2 wanted, const wt_neighbor *neighbor, const wt_presence *other, float speed,
+                         float sidestep)
 {
-    float excess = wt_dot2(walker->wanted, neighbor->toward) + speed;
-    if (excess > 0)
-        walker->wanted = wt_along2(walker->wanted, neighbor->toward, -excess);
-    if (speed <= 0)
-        return;
     wt_vec2 aside = wt_left2(neighbor->toward);
-    float line = wt_dot2(aside, walker->crowd->presences[neighbor->slot].wanted);
-    bool stands =
-        walker->agent->activity != WITS_AGENT_WALKING && walker->agent->activity != WITS_AGENT_STEERING;
-    walker->wanted = wt_along2(walker->wanted, aside, (stands ? 1 : 0.3f) * (line < 0 ? speed : -speed));
+    float excess = wt_dot2(wanted, neighbor->toward) + speed, step = chosen_if(speed > 0, sidestep * speed);
+    step = chosen_if(wt_dot2(aside, other->wanted) < 0, 2 * step) - step;
+    return wt_along2(wt_along2(wanted, aside, step), neighbor->toward, -chosen_if(excess > 0, excess));
 }
 
 /// Where a wall is in the way of its retreat, it must go along the wall, and fast enough to get clear.
@@ -56,7 +80,9 @@ static void back_along_wall(wt_walker *walker, const wt_neighbor *neighbor, floa
     const wt_agent *agent = walker->agent;
     wt_vec2 probe = wt_along2(wt_flat(agent->at), wt_unit2(walker->wanted), 0.4f * walker->size);
     wt_nav_move move;
-    if (wt_nav_walk(walker->mesh, wt_agent_place(agent), probe, walker->areas, &move) || move.wall == WT_NONE)
+    if (within_own_poly(walker, probe) ||
+        wt_nav_walk_flat(walker->mesh, wt_agent_place(agent), probe, walker->areas, &move) ||
+        move.wall == WT_NONE)
         return;
     wt_vec2 along = wt_left2(wt_nav_wall_normal(walker->mesh, move.wall));
     float toward = wt_dot2(along, neighbor->toward), kept = wt_dot2(along, walker->wanted);
@@ -65,22 +91,17 @@ static void back_along_wall(wt_walker *walker, const wt_neighbor *neighbor, floa
     walker->wanted = wt_scale2(along, kept);
 }
 
-/// Held up by those who come the other way, it bears right. When all do, a jam turns like a roundabout.
+/// Held up by other walkers, it bears right. When all do, a jam turns like a roundabout.
 static void bear_right(wt_walker *walker)
 {
     const wt_agent *agent = walker->agent;
     if (agent->hindered < 0.2f || agent->gate || agent->corner_count == 0 ||
         (agent->flags & WT_AGENT_WAITING))
         return;
-    bool opposed = false;
-    for (uint32_t i = 0; i < walker->neighbor_count && !opposed; i++) {
-        const wt_presence *other = &walker->crowd->presences[walker->neighbors[i].slot];
-        opposed =
-            other->bearing == WT_BEARING_WALKS && wt_dot2(walker->neighbors[i].toward, walker->wanted) > 0;
-    }
+
     float room =
         wt_flat_distance(agent->at, wt_corners_of(walker->crowd, agent)->at) / (8 * walker->size) - 0.5f;
-    float sine = opposed ? 0.5f * wt_min(agent->hindered, 1) * wt_clamp(room, 0, 1) : 0;
+    float sine = 0.5f * wt_min(agent->hindered, 1) * wt_clamp(room, 0, 1);
     walker->wanted = wt_turn2(walker->wanted, wt_v2(sqrtf(1 - sine * sine), -sine));
 }
 
@@ -89,44 +110,73 @@ static void bear_right(wt_walker *walker)
 static bool confronts(const wt_walker *walker, const wt_neighbor *neighbor, const wt_presence *other)
 {
     const wt_agent *agent = walker->agent;
+    if (!(walker->enemies >> other->team & 1))
+        return false;
     wt_vec2 there =
         wt_along2(wt_flat(agent->at), neighbor->toward, neighbor->gap + walker->radius + other->radius);
     bool walks = agent->activity == WITS_AGENT_WALKING;
     bool met =
         walks ? wt_distance2(wt_flat(agent->destination), there) < other->radius + 0.5f : other->arriving;
-    return (met || wt_dot2(agent->face, neighbor->toward) > 0.7f) &&
-           wt_actors_hostile(walker->crowd->actors, walker->slot, neighbor->slot);
+    return met || wt_dot2(agent->face, neighbor->toward) > 0.7f;
+}
+
+/// A bit for each neighbour that it should give way to.
+static uint32_t find_betters(wt_walker *walker)
+{
+    uint32_t betters = 0;
+    bool opposed = false, firm = false;
+    for (uint32_t i = 0; i < walker->neighbor_count; i++) {
+        const wt_neighbor *neighbor = &walker->neighbors[i];
+        const wt_presence *other = &walker->crowd->presences[neighbor->slot];
+        bool rooted = wt_stands_firm(walker->agent, other) & (wt_dot2(other->wanted, other->wanted) < 0.01f);
+        betters |= (uint32_t)((other->rank < walker->rank) & (neighbor->gap <= 2 * walker->size) & !rooted)
+                   << i;
+        opposed |= (other->bearing == WT_BEARING_WALKS) & (wt_dot2(neighbor->toward, walker->wanted) > 0);
+        firm |= rooted;
+    }
+    if (firm)
+        wt_walker_skirt_body(walker);
+    if (opposed)
+        bear_right(walker);
+    return betters;
 }
 
 void wt_walker_yield(wt_walker *walker)
 {
-    bear_right(walker);
-    const wt_neighbor *strongest = NULL;
-    float strongest_speed = 0, own_rank = walker->rank;
+    wt_agent *agent = walker->agent;
+    float sidestep =
+        agent->activity == WITS_AGENT_WALKING || agent->activity == WITS_AGENT_STEERING ? 0.3f : 1;
+    float speeds[WT_MAX_NEIGHBORS];
+    uint64_t strongest = UINT64_MAX; // the key of the best rank that pushes it
+    uint32_t betters = find_betters(walker);
+    wt_vec2 wanted = walker->wanted;
     // Farthest first, so that the nearest have the last word.
-    for (uint32_t i = walker->neighbor_count; i-- > 0;) {
+    while (betters) {
+        uint32_t i = wt_highest_bit(betters);
+        betters ^= 1u << i;
         const wt_neighbor *neighbor = &walker->neighbors[i];
         const wt_presence *other = &walker->crowd->presences[neighbor->slot];
-        if (other->rank >= own_rank || neighbor->gap > 2 * walker->size ||
-            (wt_stands_firm(walker->agent, other) && wt_dot2(other->wanted, other->wanted) < 0.01f) ||
-            passes_clear(walker, neighbor, other) || confronts(walker, neighbor, other))
+        if (confronts(walker, neighbor, other))
             continue;
-        float speed = retreat_speed(walker, neighbor, other);
-        back_away(walker, neighbor, speed);
-        if (speed > 0.01f && other->rank + 0.3f < walker->rank && other->relays < AVOID_MAX_RELAYS) {
-            walker->rank = other->rank + 0.3f;
-            walker->agent->relays = other->relays + 1;
-            strongest = neighbor;
-            strongest_speed = speed;
-        }
+        speeds[i] =
+            retreat_speed(walker, neighbor, other) - chosen_if(passes_clear(walker, neighbor, other), WT_FAR);
+        wanted = back_away(wanted, neighbor, other, speeds[i], sidestep);
+        bool passed_on =
+            (speeds[i] > 0.01f) & (other->rank + 0.3f < walker->rank) & (other->relays < AVOID_MAX_RELAYS);
+        uint64_t key = wt_key(other->rank, i) | ((uint64_t)passed_on - 1);
+        strongest = key < strongest ? key : strongest;
     }
-    if (strongest) {
-        float excess = wt_dot2(walker->wanted, strongest->toward) + strongest_speed;
-        walker->wanted = wt_along2(walker->wanted, strongest->toward, -wt_max(excess, 0));
-        back_along_wall(walker, strongest, strongest_speed);
+    walker->wanted = wanted;
+    if (strongest != UINT64_MAX) {
+        const wt_neighbor *neighbor = &walker->neighbors[(uint32_t)strongest];
+        const wt_presence *other = &walker->crowd->presences[neighbor->slot];
+        walker->wanted = back_away(wanted, neighbor, other, speeds[(uint32_t)strongest], 0);
+        back_along_wall(walker, neighbor, speeds[(uint32_t)strongest]);
+        walker->rank = other->rank + 0.3f;
         walker->yielding = true;
+        agent->relays = other->relays + 1;
     }
-    walker->wanted = wt_limit2(walker->wanted, walker->agent->speed);
+    walker->wanted = wt_limit2(walker->wanted, agent->speed);
 }
 
 // Moving
@@ -194,24 +244,6 @@ static wt_vec2 choose_velocity(const wt_walker *walker)
     return wt_limit2(chosen, agent->speed);
 }
 
-/// Most short walks end in the polygon where they began, and this is far quicker than walking.
-static bool within_own_poly(const wt_walker *walker, wt_vec2 point)
-{
-    const wits_navmesh *mesh = walker->mesh;
-    const wt_nav_poly *poly = &mesh->polys.items[walker->agent->poly];
-    const wt_nav_edge *edges = mesh->edges.items + poly->first_edge;
-    int64_t x = wt_round_int(point.x * mesh->per_metre), z = wt_round_int(point.z * mesh->per_metre);
-    int64_t ax = edges[poly->edge_count - 1].x - x, az = edges[poly->edge_count - 1].z - z, outside = 0;
-    for (uint32_t i = 0; i < poly->edge_count; i++) {
-        int64_t bx = edges[i].x - x, bz = edges[i].z - z, dx = bx - ax, dz = bz - az;
-        // By more than the rounding of the point.
-        outside |= ax * dz - az * dx - (dx < 0 ? -dx : dx) - (dz < 0 ? -dz : dz);
-        ax = bx;
-        az = bz;
-    }
-    return outside >= 0;
-}
-
 /// Slows its approach to a wall that lies within its braking distance, so that it need not hit it.
 static wt_vec2 brake_for_wall(const wt_walker *walker, wt_vec2 chosen)
 {
@@ -226,8 +258,8 @@ static wt_vec2 brake_for_wall(const wt_walker *walker, wt_vec2 chosen)
     wt_nav_move move;
     wt_vec2 ahead = wt_along2(wt_flat(agent->at), agent->velocity, time);
     if (within_own_poly(walker, ahead) ||
-        wt_nav_sees(walker->mesh, wt_agent_place(agent), ahead, walker->areas, NULL) ||
-        wt_nav_walk(walker->mesh, wt_agent_place(agent), ahead, walker->areas, &move) || move.wall == WT_NONE)
+        wt_nav_walk_flat(walker->mesh, wt_agent_place(agent), ahead, walker->areas, &move) ||
+        move.wall == WT_NONE)
         return chosen;
     wt_vec2 normal = wt_nav_wall_normal(walker->mesh, move.wall);
     float approach = -wt_dot2(agent->velocity, normal);
@@ -263,7 +295,7 @@ static wt_vec2 way_out_of_notch(const wt_walker *walker, const uint32_t *walls, 
 }
 
 /// Walls are found by walking into them: each that is met becomes a limit, and the move is tried again.
-/// Returns how many it met.
+/// Returns how many it met, and gives `end` without its height.
 static uint32_t try_move(const wt_walker *walker, wt_vec2 *velocity, wt_speed_limit *limits, uint32_t count,
                          uint32_t walls[AVOID_MAX_WALLS], wt_place *end)
 {
@@ -274,10 +306,10 @@ static uint32_t try_move(const wt_walker *walker, wt_vec2 *velocity, wt_speed_li
         *velocity = keep_to_limits(wanted, limits, count + met);
         wt_vec2 to = wt_along2(wt_flat(from.at), *velocity, walker->dt);
         if (within_own_poly(walker, to)) {
-            *end = (wt_place){wt_lift(to, wt_nav_height(walker->mesh, from.poly, to)), from.poly};
+            *end = (wt_place){wt_lift(to, 0), from.poly};
             return met;
         }
-        wt_nav_walk(walker->mesh, from, to, walker->areas, &move);
+        wt_nav_walk_flat(walker->mesh, from, to, walker->areas, &move);
         *end = move.end;
         if (move.wall == WT_NONE)
             return met;
@@ -316,7 +348,7 @@ static wt_vec2 move_within_limits(const wt_walker *walker, wt_vec2 velocity, wt_
         }
     }
     if (agent->flags & WT_AGENT_MOVES_ACTOR) {
-        agent->at = end.at;
+        agent->at = wt_lift(wt_flat(end.at), wt_nav_height(walker->mesh, end.poly, wt_flat(end.at)));
         agent->poly = end.poly;
     }
     return velocity;

@@ -24,13 +24,13 @@ static bool measure_chord(const wt_walker *walker, wt_place place, wt_vec2 acros
     wt_nav_move one, other;
     wt_vec2 at = wt_flat(place.at);
     float left = *width;
-    if (wt_nav_walk(walker->mesh, place, wt_along2(at, across, left), walker->areas, &one))
+    if (wt_nav_walk_flat(walker->mesh, place, wt_along2(at, across, left), walker->areas, &one))
         return false;
     left -= left * one.share;
-    if (wt_nav_walk(walker->mesh, place, wt_along2(at, across, -left), walker->areas, &other))
+    if (wt_nav_walk_flat(walker->mesh, place, wt_along2(at, across, -left), walker->areas, &other))
         return false;
     *width = wt_flat_distance(one.end.at, other.end.at);
-    *middle = wt_mix3(one.end.at, other.end.at, 0.5f);
+    *middle = wt_lift(wt_flat(wt_mix3(one.end.at, other.end.at, 0.5f)), place.at.y);
     return true;
 }
 

@@ -163,7 +163,12 @@ void wt_walker_skirt_hazards(wt_walker *walker)
     const wt_crowd *crowd = walker->crowd;
     for (uint32_t note = crowd->first_notes[walker->slot]; note; note = crowd->notes.items[note - 1].next)
         skirt_hazard(walker, &crowd->hazards.items[crowd->notes.items[note - 1].hazard]);
-    // Only the nearest body: between several, it would turn from one into another.
+}
+
+/// Only the nearest: between several, it would turn from one into another.
+void wt_walker_skirt_body(wt_walker *walker)
+{
+    const wt_crowd *crowd = walker->crowd;
     for (uint32_t i = 0; i < walker->neighbor_count; i++) {
         const wt_neighbor *neighbor = &walker->neighbors[i];
         const wt_presence *other = &crowd->presences[neighbor->slot];

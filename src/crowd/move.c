@@ -152,8 +152,9 @@ static void move_agents(void *job, uint32_t begin, uint32_t end, uint32_t worker
         walker.slot = slot;
         agent->check_in -= move->dt;
         walker.mesh = wt_agent_land(crowd, slot);
-        walker.start = wt_v3(crowd->grid.x[place], crowd->grid.y[place], crowd->grid.z[place]);
+        walker.place = place;
         walker.areas = wt_filter_of(crowd, agent)->areas;
+        walker.enemies = crowd->actors->hostile[crowd->presences[slot].team];
         walker.radius = crowd->presences[slot].radius;
         walker.height = crowd->presences[slot].height;
         walker.size = wt_agent_size(walker.radius);

@@ -5,7 +5,8 @@
 
 #define SURVEY_GRAIN 512
 #define SURVEY_NOWHERE 1e15f
-#define LOOK_RUNS 16
+#define LOOK_RUNS 8
+#define LOOK_MOST_FOUND (WT_MAX_NEIGHBORS + LOOK_RUNS * WT_LANES)
 
 wt_bearing wt_bearing_of(const wt_crowd *crowd, uint32_t slot)
 {
@@ -40,7 +41,8 @@ static void note_presences(void *job, uint32_t begin, uint32_t end, uint32_t wor
                                   .relays = agent->relays,
                                   .arriving = agent->activity == WITS_AGENT_WALKING && agent->remaining < 4,
                                   .goal = wt_v2(SURVEY_NOWHERE, SURVEY_NOWHERE),
-                                  .flock = agent->flock};
+                                  .flock = agent->flock,
+                                  .team = actors->bodies[slot].team};
         if (agent->activity == WITS_AGENT_ARRIVED || agent->activity == WITS_AGENT_UNREACHABLE)
             presence->goal = wt_flat(agent->destination);
         if (agent->flags & WT_AGENT_CROSSING) // it only holds its landing place
@@ -121,39 +123,46 @@ static wt_vec2 scattering_way(uint32_t slot)
     return wt_heading2((float)(slot % 4096) * 2.3999632f);
 }
 
-static void note_neighbor(const crowd_look *look, uint32_t place)
+static wt_neighbor measure_neighbor(const crowd_look *look, uint32_t place)
 {
-    wt_walker *walker = look->walker;
     wt_vec2 offset = wt_v2(look->grid->x[place] - look->at.x, look->grid->z[place] - look->at.z);
     float distance = wt_length2(offset);
     wt_neighbor found = {.gap = distance - (look->radius + look->radii[place]),
                          .slot = look->grid->ids[place]};
     found.toward = distance > 1e-5f
                        ? wt_scale2(offset, 1 / distance)
-                       : wt_unit2(wt_sub2(scattering_way(found.slot), scattering_way(walker->slot)));
-    WT_PREFETCH(&walker->crowd->presences[found.slot]);
-    uint32_t i = walker->neighbor_count;
-    for (; i > 0; i--) {
-        const wt_neighbor *before = &walker->neighbors[i - 1];
-        if (before->gap < found.gap || (before->gap == found.gap && before->slot < found.slot))
-            break;
-        if (i < WT_MAX_NEIGHBORS)
-            walker->neighbors[i] = *before;
-    }
-    if (i < WT_MAX_NEIGHBORS)
-        walker->neighbors[i] = found;
-    walker->neighbor_count += walker->neighbor_count < WT_MAX_NEIGHBORS;
+                       : wt_unit2(wt_sub2(scattering_way(found.slot), scattering_way(look->walker->slot)));
+    WT_PREFETCH(&look->walker->crowd->presences[found.slot]);
+    return found;
 }
 
+/// Merges the runs into the walker's neighbours. Counting each one's place takes no branch, and so beats
+/// sorting so few.
 static void note_neighbors(crowd_look *look)
 {
+    wt_walker *walker = look->walker;
+    uint32_t places[LOOK_RUNS * WT_LANES], fresh = 0, count = walker->neighbor_count;
     for (uint32_t run = 0; run < look->run_count; run++)
         for (uint32_t bits = look->runs[run].bits; bits; bits &= bits - 1) {
-            uint32_t place = look->runs[run].first + wt_lowest_bit(bits);
-            if (look->grid->ids[place] != look->walker->slot)
-                note_neighbor(look, place);
+            places[fresh] = look->runs[run].first + wt_lowest_bit(bits);
+            fresh += places[fresh] != walker->place;
         }
     look->run_count = 0;
+    wt_neighbor found[LOOK_MOST_FOUND];
+    uint64_t keys[LOOK_MOST_FOUND];
+    for (uint32_t i = 0; i < count + fresh; i++) {
+        found[i] = i < count ? walker->neighbors[i] : measure_neighbor(look, places[i - count]);
+        keys[i] = wt_key(found[i].gap, found[i].slot);
+    }
+    count += fresh;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t nearer = 0;
+        for (uint32_t j = 0; j < count; j++)
+            nearer += keys[j] < keys[i];
+        if (nearer < WT_MAX_NEIGHBORS)
+            walker->neighbors[nearer] = found[i];
+    }
+    walker->neighbor_count = wt_min_uint(count, WT_MAX_NEIGHBORS);
 }
 
 #define WT_KERNEL_FILE "crowd/look.inl"
@@ -175,7 +184,7 @@ void wt_walker_look(wt_walker *walker)
     look.tops = wt_crowd_lane(crowd, WT_LANE_TOP);
     look.priorities = wt_crowd_lane(crowd, WT_LANE_PRIORITY);
     look.priority = agent->priority;
-    look.at = walker->start;
+    look.at = wt_v3(crowd->grid.x[walker->place], crowd->grid.y[walker->place], crowd->grid.z[walker->place]);
     look.velocity = agent->velocity;
     look.radius = walker->radius;
     look.top = look.at.y + walker->height;

@@ -158,7 +158,7 @@ typedef struct wt_presence {
     uint8_t bearing, priority, relays;
     uint8_t arriving; // it is within a few steps of its destination
     wt_vec2 goal;     // of one that has arrived; otherwise far away
-    uint32_t flock;
+    uint32_t flock, team;
 } wt_presence;
 
 /// An obstacle that cuts no hole, or a body that will not move, from above.

@@ -94,7 +94,8 @@ static wt_vec2 veer_from_wall(const wt_walker *walker, wt_vec2 way)
     const wt_agent *agent = walker->agent;
     wt_nav_move move;
     wt_vec2 ahead = wt_along2(wt_flat(agent->at), way, 2 * walker->size + 0.7f * agent->speed);
-    if (wt_nav_walk(walker->mesh, wt_agent_place(agent), ahead, walker->areas, &move) || move.wall == WT_NONE)
+    if (wt_nav_walk_flat(walker->mesh, wt_agent_place(agent), ahead, walker->areas, &move) ||
+        move.wall == WT_NONE)
         return way;
     wt_vec2 normal = wt_nav_wall_normal(walker->mesh, move.wall), along = wt_left2(normal);
     along = wt_scale2(along, wt_dot2(wt_along2(way, agent->velocity, 0.2f), along) < 0 ? -1 : 1);

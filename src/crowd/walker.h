@@ -18,8 +18,9 @@ typedef struct wt_walker {
     wt_agent *agent;
     const wits_navmesh *mesh;
     uint32_t slot, worker;
-    wits_vec3 start; // where the survey found it
+    uint32_t place; // in the grid
     uint32_t areas;
+    uint64_t enemies; // a bit for each team
     float dt;
     float radius, height;
     float size;  // see wt_agent_size
@@ -50,8 +51,8 @@ static inline float wt_braking_speed(const wt_agent *agent, float distance, floa
 /// Whether a neighbour will not make room for this walker.
 static inline bool wt_stands_firm(const wt_agent *agent, const wt_presence *other)
 {
-    return other->bearing == WT_BEARING_FIXED ||
-           (other->bearing == WT_BEARING_STANDS && other->priority < agent->priority);
+    return (other->bearing == WT_BEARING_FIXED) |
+           ((other->bearing == WT_BEARING_STANDS) & (other->priority < agent->priority));
 }
 
 /// Finds `neighbors` and `alarm`.
@@ -77,8 +78,9 @@ float wt_walker_mind_gate(wt_walker *walker);
 float wt_walker_mind_link(wt_walker *walker);
 void wt_walker_cross(wt_walker *walker);
 
-/// Bends `wanted` round obstacles and round bodies that will not make room.
+/// They bend `wanted` round obstacles, and round a body that will not make room.
 void wt_walker_skirt_hazards(wt_walker *walker);
+void wt_walker_skirt_body(wt_walker *walker);
 /// Adds a limit for each obstacle within a step's reach, and has those that run into it push `velocity`.
 /// Returns how many it added.
 uint32_t wt_walker_touch_hazards(const wt_walker *walker, wt_vec2 *velocity, wt_speed_limit *limits,

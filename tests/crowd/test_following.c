@@ -7,10 +7,10 @@
 
 TEST(it_takes_the_time_that_its_speed_and_acceleration_give)
 {
-    for (float hertz = 10; hertz < 300; hertz *= 3) {
+    for (int hertz = 10; hertz < 300; hertz *= 3) {
         wits_world *world =
             scene_of(FIELD "actors: [{at: [-10, 0, 0], goal: [10, 0, 0], speed: 4, acceleration: 2}]");
-        crowd_verdict verdict = crowd_judge(world, hertz, 20, 1, NULL);
+        crowd_verdict verdict = crowd_judge(world, (float)hertz, 20, 1, NULL);
         assert_int_equal(verdict.arrivals, 1);
         assert_near(verdict.last_arrival, 19.5 / 4 + 4.0 / 2, 0.3);
         assert_near(verdict.speed, 1, 0.001);
