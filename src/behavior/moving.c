@@ -194,6 +194,8 @@ static wits_outcome act_keep_distance(wt_tick *tick, const wt_act *act)
         me->spot = crowded || strafe > 0
                        ? best_footwork(tick, target, (least + most) / 2, side, crowded ? 3 : strafe)
                        : wt_here(tick);
+        if (wt_flat_distance(me->spot, wt_here(tick)) < strafe / 2) // a wall is in the way, or the view
+            act->words[FOOTWORK_SIDE] ^= 1;
         act->words[FOOTWORK_NEXT] = tick->now + (crowded || strafe == 0 ? 400 : 800);
     }
     if (wt_flat_distance(me->spot, wt_here(tick)) > 0.4f)

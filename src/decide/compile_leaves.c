@@ -140,7 +140,7 @@ static void name_axis(char *name, const char *point, uint32_t axis)
 static const wt_variable *find_variable(const wt_program *program, const char *name)
 {
     uint32_t found = wt_names_find(&program->variable_names, name);
-    return found == WT_NONE ? NULL : &program->variables.items[found];
+    return found < program->variables.count ? &program->variables.items[found] : NULL;
 }
 
 const wt_variable *wt_find_axis(const wt_program *program, const char *point, uint32_t axis)
@@ -155,9 +155,9 @@ static wits_status declare_variable(wt_compiler *compiler, const char *name, wt_
 {
     wt_program *program = compiler->program;
     wt_library *library = compiler->library;
-    const wt_variable *known = find_variable(program, name);
-    if (known)
-        return known->op == variable.op
+    uint32_t index = wt_names_find(&program->variable_names, name);
+    if (index != WT_NONE)
+        return program->variables.items[index].op == variable.op
                    ? WITS_OK
                    : wt_fail(compiler->error, WITS_BAD_DATA, "\"%s\" is declared in two ways", name);
     bool stored = true;
@@ -173,7 +173,6 @@ static wits_status declare_variable(wt_compiler *compiler, const char *name, wt_
     }
     if (!stored || !wt_array_push(compiler->env, &program->variables, variable))
         return wt_out_of_memory(compiler->error);
-    uint32_t index;
     return wt_names_add(compiler->env, &program->variable_names, name, &index, compiler->error);
 }
 
@@ -247,8 +246,10 @@ static wits_status fail_unknown_variable(const wt_program *program, const char *
 {
     wt_suggestion suggestion = {.word = name};
     for (uint32_t i = 0; i < program->variables.count; i++) {
-        if ((program->variables.items[i].op == WT_TERM_TUNING) == tuning)
-            wt_suggest(&suggestion, wt_names_text(&program->variable_names, i));
+        const char *known = wt_names_text(&program->variable_names, i);
+        const wt_variable *variable = find_variable(program, known);
+        if (variable && (variable->op == WT_TERM_TUNING) == tuning)
+            wt_suggest(&suggestion, known);
     }
     return wt_fail_unknown(error, tuning ? "tuning" : "blackboard key", &suggestion);
 }

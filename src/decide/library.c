@@ -198,8 +198,10 @@ void wt_library_archive(wt_archive *archive, wt_env *env, const wt_vocabulary *v
                         wt_library **library)
 {
     wt_library *stored = wt_loading(archive) ? new_library(env) : *library;
-    if (!wt_archive_allocated(archive, stored != NULL) && !stored)
+    if (!stored) {
+        wt_archive_allocated(archive, false);
         return;
+    }
     wt_archive_int(archive, &stored->own_count);
     wt_data_archive(archive, stored->data);
     if (!wt_loading(archive))

@@ -19,7 +19,7 @@ void wt_tick_point(wt_tick *tick)
 static void begin_tick(wt_tick *tick, wt_minds *minds, uint32_t slot, uint32_t worker)
 {
     *tick = (wt_tick){.minds = minds,
-                      .program = wt_mind_program(minds, slot),
+                      .program = &minds->library->programs.items[minds->minds[slot].program - 1],
                       .slot = slot,
                       .worker = worker,
                       .now = minds->now,
@@ -85,7 +85,7 @@ static void think_in_parallel(void *job, uint32_t begin, uint32_t end, uint32_t 
     wt_minds *minds = job;
     for (; begin < end; begin += THINK_GRAIN) {
         // Listed first, without a branch: which are due is all but random.
-        uint32_t slots[THINK_GRAIN], count = 0;
+        uint32_t slots[THINK_GRAIN] = {0}, count = 0;
         for (uint32_t slot = begin; slot < wt_min_uint(end, begin + THINK_GRAIN); slot++) {
             slots[count] = slot;
             count += mind_is_due(minds, slot);

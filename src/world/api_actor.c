@@ -68,6 +68,7 @@ wits_status wits_actor_destroy(wits_world *world, wits_actor actor, wits_error *
 {
     uint32_t slot;
     WT_TRY(wt_world_slot(world, actor, &slot, error));
+    WT_TRY(wt_behaviors_require_rest(world, "destroy an actor between steps", error));
     wt_world_remove(world, slot);
     return WITS_OK;
 }

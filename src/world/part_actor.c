@@ -125,10 +125,9 @@ static wits_status command_set(wits_world *world, const wt_command_call *call, w
 
 static wits_status command_remove(wits_world *world, const wt_command_call *call, wits_error *error)
 {
-    (void)error;
-    if (!call->trial && wits_data_number(call->data, call->value) != 0)
-        wt_world_remove(world, call->slot);
-    return WITS_OK;
+    if (call->trial || wits_data_number(call->data, call->value) == 0)
+        return WITS_OK;
+    return wits_actor_destroy(world, wt_actor_handle(&world->actors, call->slot), error);
 }
 
 static void draw_bodies(wits_world *world, uint32_t selected, wits_drawing *drawing)

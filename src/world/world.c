@@ -82,6 +82,7 @@ wits_navmesh *wits_world_navmesh(wits_world *world, uint32_t agent_type)
 wits_status wt_world_require_idle(const wits_world *world, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, world);
+    WT_TRY(wt_behaviors_require_rest(world, "do this", error));
     return world->stepping ? wt_fail(error, WITS_WRONG_STATE, "this cannot be done during a step") : WITS_OK;
 }
 

@@ -82,6 +82,9 @@ void wt_world_heal(wits_world *world, uint32_t slot, float amount, uint32_t by);
 /// The parts hear of it through `changed`.
 void wt_world_revive(wits_world *world, uint32_t slot);
 
+/// Fails inside a behaviour's callback between steps, as when removing a character halts its action.
+wits_status wt_behaviors_require_rest(const wits_world *world, const char *what, wits_error *error);
+
 // Behaviours are reloaded with the profiles, so profiles.c asks part_behavior.c for these.
 
 /// Compiles the machines and trees at the top of a document, and uses them in place of the last ones when

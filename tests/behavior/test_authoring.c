@@ -41,7 +41,7 @@ TEST(each_ready_character_runs_the_same_from_its_printed_form)
         for (int printed = 0; printed < 2; printed++) {
             snprintf(yaml, sizeof yaml,
                      "%s\n" YARD "actors: [{name: hero, behavior: %s, at: [4, 0, 5], facing: [1, 0, 0], "
-                                 "route: [[9, 0, 9], [30, 0, 25]]},"
+                     "route: [[9, 0, 9], [30, 0, 25]]},"
                      " {name: thief, team: blue, at: [16, 0, 5], goal: [38, 0, 28]}, {at: [4, 0, 20]}]",
                      printed ? run_wits("graph", kinds[kind], "--yaml").out : "", kinds[kind]);
             assert_true(!printed || strstr(yaml, "machine:"));
@@ -193,6 +193,29 @@ TEST(the_game_adds_conditions_and_actions)
     assert_at_most(story_distance(s, "hero", 16, 5), 0.6);
 }
 
+static wits_outcome cling(void *context, const wits_call *call)
+{
+    if (call->moment == WITS_HALT) {
+        assert_fails(wits_actor_destroy(context, call->self, &test_error), WITS_WRONG_STATE, "callback");
+        assert_int_not_equal(try_command(context, "{actor: hero, remove: true}"), WITS_OK);
+        assert_fails(wits_world_step(context, 1, &test_error), WITS_WRONG_STATE, "callback");
+    }
+    return WITS_RUNNING;
+}
+
+TEST(a_halt_between_steps_cannot_pull_the_world_away)
+{
+    story *s = story_of(1, YARD "actions: [cling]\nbehaviors: {guard: cling}\n" DUEL);
+    assert_ok(wits_world_bind_action(s->world, "cling", cling, s->world, &test_error));
+    story_run(s, 0.1);
+    assert_ok(wits_actor_destroy(s->world, s->hero, &test_error));
+    assert_ok(wits_world_step(s->world, STORY_STEP, &test_error));
+    uint32_t count;
+    const wits_event *event = wits_world_events(s->world, &count);
+    assert_true(count == 1 && event->type == WITS_EVENT_ACTION_HALTED);
+    assert_string_equal(wits_world_word(s->world, event->why), "it was removed");
+}
+
 TEST(a_position_query_finds_a_flank_and_fails_where_nothing_will_do)
 {
     story *s = story_of(
@@ -275,5 +298,6 @@ TEST_MAIN(RUN(each_ready_character_runs_the_same_from_its_printed_form),
           RUN(a_printed_guard_can_be_changed_while_it_runs), RUN(tuning_is_checked_and_reloaded),
           RUN(calls_make_a_character_and_take_it_away), RUN(the_game_adds_conditions_and_actions),
           RUN(a_position_query_finds_a_flank_and_fails_where_nothing_will_do),
+          RUN(a_halt_between_steps_cannot_pull_the_world_away),
           RUN(the_debug_view_has_routes_ranges_and_states), RUN(the_commands_graph_and_check_behaviours),
           RUN(lack_of_memory_is_survived))

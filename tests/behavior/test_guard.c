@@ -159,7 +159,7 @@ TEST(it_does_not_dither_while_the_enemy_holds_its_home)
     story_do(s, "{actor: hero, damage: 85, by: thief}");
     story_run(s, 60);
     int changes = story_count(s, "hero", WITS_EVENT_STATE);
-    assert_at_most(changes, 4 + 2 * 60 / 7);
+    assert_at_most(changes, 21);
     for (int i = 4; i < changes; i++)
         assert_at_least(story_get(s, "hero", WITS_EVENT_STATE, i).event.time -
                             story_get(s, "hero", WITS_EVENT_STATE, i - 1).event.time,

@@ -95,8 +95,10 @@ TEST(random_composites_take_every_order_alike)
         const char *log = rig_run(&r, 1);
         orders[log[1] - 'a'][log[7] - 'a']++;
     }
-    for (int i = 0; i < 9; i++)
-        assert_near(orders[i / 3][i % 3], i / 3 == i % 3 ? 0 : 200, 45);
+    for (int first = 0; first < 3; first++) {
+        for (int second = 0; second < 3; second++)
+            assert_near(orders[first][second], first == second ? 0 : 200, 45);
+    }
     assert_int_equal(r.actions[2].starts, 1200);
     wits_decider_destroy(r.decider);
     rig_start(&r, NULL, "{random_selector: [a, b, {c: [0, 1]}]}");
