@@ -1,5 +1,6 @@
 // Seeded and public levels, held against their own triangles.
 #include "bake/baked.h"
+#include "bake/baker.h"
 #include "support/files.h"
 
 #include <wits/host/import.h>
@@ -139,6 +140,47 @@ TEST(tiles_change_neither_area_nor_reach)
     }
 }
 
+// On whole halves of a metre or anywhere, and now and then far off.
+static float soup_coordinate(wits_random *random, bool snapped, float far)
+{
+    float value = snapped ? (float)wits_random_int(random, -8, 8) / 2 : wits_random_float(random, -4, 4);
+    return wits_random_chance(random, 0.03f) ? value * far : value;
+}
+
+TEST(any_soup_of_triangles_gives_sound_tiles)
+{
+    for (int seed = 0; seed < CASES(150, 50); seed++) {
+        wits_random random;
+        wits_random_seed(&random, (uint64_t)seed, 3);
+        wits_vec3 vertices[120];
+        for (uint32_t i = 0; i < WT_COUNT(vertices); i++) {
+            vertices[i].x = soup_coordinate(&random, seed % 2, 2e5f);
+            vertices[i].z = soup_coordinate(&random, seed % 2, 2e5f);
+            vertices[i].y = soup_coordinate(&random, seed % 2, 1e5f) * (float)(seed % 3) / 4;
+        }
+        wits_level *level;
+        assert_ok(wits_level_create(NULL, &level, &test_error));
+        assert_ok(wits_level_add_mesh(level, NULL, vertices, WT_COUNT(vertices), NULL, 2 + (uint32_t)seed % 39, NULL, NULL, &test_error));
+        wits_bake_def def = def_for_seed(seed / 2);
+        def.tile = 4;
+        def.slope = seed % 5 ? 45 : 89;
+        def.height = seed % 7 ? 0.5f : 0.01f;
+        def.walkable = seed % 11 == 0;
+        wt_bake_plan plan;
+        assert_ok(wt_bake_plan_init(&plan, &def, 1, sizeof def, &test_error));
+        const wt_tile_key keys[4] = {{-1, -1}, {0, -1}, {-1, 0}, {0, 0}};
+        wt_tile tiles[4];
+        assert_ok(wt_bake_tiles(level->env, level, &plan, keys, 4, false, tiles, &test_error));
+        for (int i = 0; i < 4; i++) {
+            const char *fault = wt_tile_fault(&tiles[i], plan.lattice);
+            if (fault)
+                fail_msg("seed %d: %s", seed, fault);
+            wt_tile_free(level->env, &tiles[i]);
+        }
+        wits_level_destroy(level);
+    }
+}
+
 TEST(public_levels_are_valid_and_true_to_height)
 {
     const char *const files[] = {"levels/nav_test.obj", "levels/undulating.obj", "levels/dive.glb",
@@ -159,4 +201,4 @@ TEST(public_levels_are_valid_and_true_to_height)
 }
 
 TEST_MAIN(RUN(ground_is_what_lies_a_radius_from_walls), RUN(rough_levels_are_valid_and_true_to_height),
-          RUN(tiles_change_neither_area_nor_reach), RUN(public_levels_are_valid_and_true_to_height))
+          RUN(tiles_change_neither_area_nor_reach), RUN(any_soup_of_triangles_gives_sound_tiles), RUN(public_levels_are_valid_and_true_to_height))
