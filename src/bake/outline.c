@@ -158,6 +158,11 @@ static bool add_missed_corner(outliner *o, outline_mark to)
                            .loss = wt_min(from.loss, to.loss),
                            .tag = WT_TAG_WALL,
                            .side = from.side};
+    // Heights are known only near the cells, so a sharp tip of ground stays blunt.
+    float reach = wt_min(wt_distance2(corner.at, wt_node_center(&o->nodes[from.side.node])),
+                         wt_distance2(corner.at, wt_node_center(&o->nodes[to.side.node])));
+    if (turn > 0 && reach > (o->floors->radius < 1 ? 2.2f : 1.5f))
+        return true;
     return wt_arena_push(o->floors->arena, &o->marks, clear_of_other_walls(o, corner));
 }
 

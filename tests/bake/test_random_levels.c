@@ -160,7 +160,8 @@ TEST(any_soup_of_triangles_gives_sound_tiles)
         }
         wits_level *level;
         assert_ok(wits_level_create(NULL, &level, &test_error));
-        assert_ok(wits_level_add_mesh(level, NULL, vertices, WT_COUNT(vertices), NULL, 2 + (uint32_t)seed % 39, NULL, NULL, &test_error));
+        assert_ok(wits_level_add_mesh(level, NULL, vertices, WT_COUNT(vertices), NULL,
+                                      2 + (uint32_t)seed % 39, NULL, NULL, &test_error));
         wits_bake_def def = def_for_seed(seed / 2);
         def.tile = 4;
         def.slope = seed % 5 ? 45 : 89;
@@ -201,4 +202,5 @@ TEST(public_levels_are_valid_and_true_to_height)
 }
 
 TEST_MAIN(RUN(ground_is_what_lies_a_radius_from_walls), RUN(rough_levels_are_valid_and_true_to_height),
-          RUN(tiles_change_neither_area_nor_reach), RUN(any_soup_of_triangles_gives_sound_tiles), RUN(public_levels_are_valid_and_true_to_height))
+          RUN(tiles_change_neither_area_nor_reach), RUN(any_soup_of_triangles_gives_sound_tiles),
+          RUN(public_levels_are_valid_and_true_to_height))
