@@ -229,6 +229,8 @@ static bool mark_outline_side(outliner *o, outline_side side, outline_side next)
 static bool trace_outline_loop(outliner *o, outline_side start)
 {
     o->marks.count = 0;
+    if (!wt_arena_reserve(o->floors->arena, &o->marks, o->sheet->rim.count))
+        return false;
     outline_side side = start;
     do {
         outline_side next = next_outline_side(o, side);
