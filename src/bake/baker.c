@@ -7,6 +7,7 @@ typedef struct bake_worker {
     wt_raster raster;
     wt_floors floors;
     bool failed;
+    char apart[128]; // keeps two threads off one cache line
 } bake_worker;
 
 typedef struct bake_run {
