@@ -298,11 +298,12 @@ static bool goal_is_filled(const wt_walker *walker)
     const wt_neighbor *fellow = fellow_at_goal(walker);
     if (!fellow || fellow->gap > walker->size)
         return false;
-    if (agent->flags & WT_AGENT_RETURNING)
-        return fellow->gap < 0.2f * walker->size && agent->stalled > 0.5f * FOLLOW_PATIENCE;
+    bool returning = agent->flags & WT_AGENT_RETURNING;
+    if (returning && (fellow->gap > 0.2f * walker->size || agent->stalled < 0.5f * FOLLOW_PATIENCE))
+        return false;
     float count = wt_walker_count_arrived(walker, agent->remaining + 3 * walker->size);
     float filled = agent->stopping_distance + 1.1f * walker->size * sqrtf(count);
-    return agent->remaining < filled * (1 + 0.25f * agent->stalled) ||
+    return agent->remaining < filled * (1 + 0.15f * agent->stalled) ||
            (agent->stalled > 2 * FOLLOW_PATIENCE && agent->remaining < 2 * walker->size * count);
 }
 
