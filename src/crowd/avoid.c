@@ -50,18 +50,19 @@ static float chosen_if(bool condition, float value)
 static float retreat_speed(const wt_walker *walker, const wt_neighbor *neighbor, const wt_presence *other)
 {
     float approach = -wt_dot2(other->wanted, neighbor->toward);
-    float leaving = wt_dot2(other->velocity, neighbor->toward), room = neighbor->gap - 0.6f * walker->size;
+    float leaving = wt_dot2(other->velocity, neighbor->toward), room = neighbor->gap - 0.25f * walker->size;
     return chosen_if(approach >= 0, approach) - chosen_if((approach < 0) & (leaving > 0), leaving) -
            chosen_if(room > 0, 2 * room);
 }
 
-/// Whether the two, each going as it wants, pass each other anyway.
-static bool passes_clear(const wt_walker *walker, const wt_neighbor *neighbor, const wt_presence *other)
+/// Whether the two, each going as it wants, pass each other anyway, by `berth` times their two radii.
+static bool passes_clear(const wt_walker *walker, const wt_neighbor *neighbor, const wt_presence *other,
+                         float berth)
 {
     wt_vec2 relative = wt_sub2(walker->wanted, other->wanted);
     float reach = walker->radius + other->radius;
     float miss = wt_cross2(relative, neighbor->toward) * (neighbor->gap + reach);
-    return wt_square(miss) > wt_square(1.05f * reach) * wt_dot2(relative, relative);
+    return wt_square(miss) > wt_square(berth * reach) * wt_dot2(relative, relative);
 }
 
 /// Backs away at `speed`, and steps out of the other's line by `sidestep` times that.
@@ -144,8 +145,9 @@ static uint32_t find_betters(wt_walker *walker)
 void wt_walker_yield(wt_walker *walker)
 {
     wt_agent *agent = walker->agent;
-    float sidestep =
-        agent->activity == WITS_AGENT_WALKING || agent->activity == WITS_AGENT_STEERING ? 0.3f : 1;
+    // One that walks mostly holds back, and early. One that stands moves only when it must, and then aside.
+    bool walks = agent->activity == WITS_AGENT_WALKING || agent->activity == WITS_AGENT_STEERING;
+    float sidestep = walks ? 0.1f : 1, berth = walks ? 1.6f : 1.05f;
     float speeds[WT_MAX_NEIGHBORS];
     uint64_t strongest = UINT64_MAX; // the key of the best rank that pushes it
     uint32_t betters = find_betters(walker);
@@ -158,8 +160,8 @@ void wt_walker_yield(wt_walker *walker)
         const wt_presence *other = &walker->crowd->presences[neighbor->slot];
         if (confronts(walker, neighbor, other))
             continue;
-        speeds[i] =
-            retreat_speed(walker, neighbor, other) - chosen_if(passes_clear(walker, neighbor, other), WT_FAR);
+        speeds[i] = retreat_speed(walker, neighbor, other) -
+                    chosen_if(passes_clear(walker, neighbor, other, berth), WT_FAR);
         wanted = back_away(wanted, neighbor, other, speeds[i], sidestep);
         bool passed_on =
             (speeds[i] > 0.01f) & (other->rank + 0.3f < walker->rank) & (other->relays < AVOID_MAX_RELAYS);
@@ -224,7 +226,7 @@ static uint32_t limit_by_neighbors(const wt_walker *walker, float speed, wt_spee
 static wt_vec2 choose_velocity(const wt_walker *walker)
 {
     wt_agent *agent = walker->agent;
-    wt_vec2 swerve = wt_scale2(walker->alarm, 0.06f * agent->speed);
+    wt_vec2 swerve = wt_scale2(walker->alarm, 0.15f * agent->speed);
     // Met head on, each would only brake. Keeping right breaks the tie, and makes lanes.
     wt_vec2 way = wt_unit2(walker->wanted);
     float braking = -wt_dot2(swerve, way);

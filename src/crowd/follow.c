@@ -138,6 +138,9 @@ static void mind_home(wt_walker *walker)
             return;
         }
     }
+    // At a shared goal, all who have been moved close in again, so that no gaps are left.
+    if (agent->calm == 0 && fellow_at_goal(walker))
+        agent->slack = wt_min(agent->slack, wt_max(agent->stopping_distance, walker->size));
     if (agent->calm > 0.3f && agent->speed > 0 && wt_dot2(agent->velocity, agent->velocity) < 0.01f &&
         wt_flat_distance(agent->at, agent->home) > agent->slack + 0.3f * walker->size) {
         wt_agent_drop_path(agent);
@@ -303,8 +306,8 @@ static bool goal_is_filled(const wt_walker *walker)
         return false;
     float count = wt_walker_count_arrived(walker, agent->remaining + 3 * walker->size);
     float filled = agent->stopping_distance + 1.1f * walker->size * sqrtf(count);
-    return agent->remaining < filled * (1 + 0.15f * agent->stalled) ||
-           (agent->stalled > 2 * FOLLOW_PATIENCE && agent->remaining < 2 * walker->size * count);
+    return agent->remaining < filled * (1 + 0.1f * agent->stalled) ||
+           (agent->stalled > 3 * FOLLOW_PATIENCE && agent->remaining < 2 * walker->size * count);
 }
 
 static void mind_stall(const wt_walker *walker)
@@ -370,7 +373,7 @@ void wt_walker_progress(wt_walker *walker)
             if (corners[i].way != WT_NONE)
                 return;
         end_trip(walker, !(agent->flags & (WT_AGENT_BRAKES | WT_AGENT_RETURNING)));
-    } else if (((agent->flags & WT_AGENT_RETURNING) && agent->stalled > 2 * FOLLOW_PATIENCE) ||
+    } else if (((agent->flags & WT_AGENT_RETURNING) && agent->stalled > 3 * FOLLOW_PATIENCE) ||
                goal_is_held(walker) || goal_is_filled(walker)) {
         end_trip(walker, false);
     }

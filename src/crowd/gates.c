@@ -115,7 +115,8 @@ float wt_walker_mind_gate(wt_walker *walker)
     uint32_t backward = (agent->flags & WT_AGENT_BACKWARD) != 0;
     float ahead = (agent->remaining - agent->gate_in) / walker->size;
     bool held = gate->backward == backward;
-    bool open = held && (gate->inside[!backward] == 0 || gate->draining > walker->crowd->def.turn_time);
+    bool open =
+        held && (gate->inside[!backward] == 0 || gate->draining > 0.8f * walker->crowd->def.turn_time);
     wt_agent_flag(agent, WT_AGENT_WAITING, ahead > 0 && !open);
     if (ahead <= 0) {
         // Who is further through goes first, and so is never pushed from behind.
@@ -199,7 +200,9 @@ static void settle_gate(wt_gate *gate, float turn_time, float dt)
     bool draining = gate->inside[others] > 0;
     gate->draining = draining ? wt_min(gate->draining + dt, 1e6f) : 0;
     gate->held = gate->near[others] == 0 ? 0 : draining ? gate->held : gate->held + dt;
-    if (gate->near[others] > 0 && (gate->near[holders] == 0 || gate->held > turn_time)) {
+    // Those inside who cannot be backed out may do better going on.
+    if (gate->near[others] > 0 &&
+        (gate->near[holders] == 0 || wt_max(gate->held, gate->draining) > turn_time)) {
         gate->backward = others;
         gate->held = gate->draining = 0;
     }

@@ -154,8 +154,11 @@ static void skirt_hazard(wt_walker *walker, const wt_hazard *hazard)
     }
     walker->wanted = best;
     walker->yielding |= !still;
-    if (!still && gap < 4 * walker->size) // others must let it get clear
-        walker->rank = wt_min(walker->rank, gap / walker->size - 10);
+    if (still || gap >= 4 * walker->size)
+        return;
+    // Getting clear comes first, and others must let it.
+    walker->rank = wt_min(walker->rank, gap / walker->size - 10);
+    walker->alarm = wt_v2(0, 0);
 }
 
 void wt_walker_skirt_hazards(wt_walker *walker)

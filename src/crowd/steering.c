@@ -152,6 +152,10 @@ void wt_walker_steer(wt_walker *walker)
     agent->desired =
         agent->order == WT_ORDER_DRIVE ? wt_limit2(agent->drift, agent->speed) : steering_velocity(walker);
     walker->wanted = agent->desired;
+    bool hunts =
+        agent->target && (agent->steering == WITS_STEER_SEEK || agent->steering == WITS_STEER_PURSUE);
+    if (hunts && wt_flat_distance(agent->at, agent->destination) < agent->sight + 2 * walker->radius)
+        walker->alarm = wt_v2(0, 0); // or it would swerve from its quarry
     bool rests = agent->desired.x == 0 && agent->desired.z == 0;
     walker->rank = rests ? WT_RANK_STANDING : WT_RANK_WALKING + 50 * agent->manner;
 }
