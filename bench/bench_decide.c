@@ -183,7 +183,7 @@ static double read_clock(void *threads)
     return threads ? wits_seconds() : thread_seconds();
 }
 
-static void measure_guards(uint32_t threads)
+static void measure_guards(uint32_t threads, wits_stance stance)
 {
     wits_services services = threads > 1 ? threaded_services(threads) : wits_default_services();
     services.clock = read_clock;
@@ -192,6 +192,7 @@ static void measure_guards(uint32_t threads)
     wits_random random;
     wits_random_seed(&random, 1, 0);
     wits_world *world = guarded_town(&services, intruders, &random);
+    must(wits_team_set_stance(world, "", "thieves", stance, &failure));
     double times[TIMED_STEPS], decisions = 0;
     for (int step = -WARM_STEPS; step < TIMED_STEPS; step++) {
         wits_world_stats stats = {.size = sizeof stats};
@@ -203,8 +204,9 @@ static void measure_guards(uint32_t threads)
         decisions += step < 0 ? 0 : stats.decisions;
     }
     summary time = summarize(times, TIMED_STEPS);
-    printf("  %u thread%s  %.3f ms a step (p99 %.3f), %.0f decisions a step\n", threads,
-           threads > 1 ? "s" : " ", time.mean * 1e3, time.p99 * 1e3, decisions / TIMED_STEPS);
+    printf("  %-8s %u thread%s  %.3f ms a step (p99 %.3f), %.0f decisions a step\n",
+           stance == WITS_HOSTILE ? "hunting," : "calm,", threads, threads > 1 ? "s" : " ", time.mean * 1e3,
+           time.p99 * 1e3, decisions / TIMED_STEPS);
     wits_world_destroy(world);
 }
 
@@ -243,8 +245,9 @@ int main(int argc, char **argv)
     }
     if (!only || strcmp(only, "guards") == 0) {
         printf("The deciding phase of %d guards and %d intruders in the town, at 30 Hz\n", GUARDS, INTRUDERS);
-        measure_guards(1);
-        measure_guards(2);
+        measure_guards(1, WITS_NEUTRAL);
+        measure_guards(1, WITS_HOSTILE);
+        measure_guards(2, WITS_HOSTILE);
     }
     if (!only || strcmp(only, "search") == 0) {
         printf("Of 200 hidden thieves, three guards find within 15 s\n  by searching  %u\n",

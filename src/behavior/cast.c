@@ -37,15 +37,18 @@ WT_TABLE(aim, "How a character aims.");
 
 // The host of the minds
 
-static void expect_character(const void *context, uint32_t slot)
+static void expect_character(const void *context, uint32_t slot, uint32_t sooner)
 {
     const wt_cast *cast = context;
     for (size_t line = 0; line < sizeof(wt_character); line += 64)
         WT_PREFETCH((const char *)&cast->characters[slot] + line);
     WT_PREFETCH(&cast->characters[slot].flags);
     WT_PREFETCH(&cast->stage.actors->bodies[slot]);
+    WT_PREFETCH(&cast->stage.actors->positions[slot]);
+    WT_PREFETCH(&cast->stage.actors->velocities[slot]);
     wt_agent_prefetch(*cast->stage.crowd, slot);
     wt_senses_prefetch(*cast->stage.senses, slot);
+    wt_senses_prefetch_records(*cast->stage.senses, sooner);
 }
 
 static void identify_character(const wt_tick *tick, wits_call *call)

@@ -131,7 +131,8 @@ static wits_outcome act_follow(wt_tick *tick, const wt_act *act)
     float within = act->arguments[2].number, distance = wt_distance3(wt_here(tick), to);
     wt_think_within(tick, (distance - within) / FASTEST_CLOSING);
     float stop = wt_max(0.8f * within - FOLLOW_LEAD * speed_of_escape(tick, act->arguments[0].index), 0.05f);
-    if (distance <= stop + 0.2f * within && !wt_view_blocked(tick, wt_here(tick), to))
+    bool stands = !act->fresh && wt_me(tick)->mover != act->id;
+    if (distance <= stop + 0.2f * within && (stands || !wt_view_blocked(tick, wt_here(tick), to)))
         wt_release_feet(tick, act->id);
     else
         wt_walk_to(tick, act->id, to, act->arguments[1].number, stop);

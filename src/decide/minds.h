@@ -52,8 +52,8 @@ typedef struct wt_lesson {
 /// What a decider or a world lends.
 typedef struct wt_mind_host {
     const wt_vocabulary *vocabulary;
-    /// Some minds ahead, so that what it will read is on its way from memory. May be null.
-    void (*expect)(const void *context, uint32_t slot);
+    /// Names two that will think shortly, so that what they read can be on its way from memory. May be null.
+    void (*expect)(const void *context, uint32_t slot, uint32_t sooner);
     /// Before a mind thinks. May be null.
     void (*begin)(wt_tick *tick);
     /// Fills in `self`, `user_data` and `target`.

@@ -4,7 +4,7 @@
 #include "base/sort.h"
 
 #define THINK_GRAIN 512
-#define THINK_AHEAD 3
+#define THINK_AHEAD 4
 
 void wt_tick_point(wt_tick *tick)
 {
@@ -73,11 +73,12 @@ static bool mind_is_due(const wt_minds *minds, uint32_t slot)
     return minds->now - minds->due[slot] <= INT32_MAX;
 }
 
-static void expect_mind(const wt_minds *minds, uint32_t slot)
+static void expect_mind(const wt_minds *minds, uint32_t slot, uint32_t sooner)
 {
     WT_PREFETCH(&minds->minds[slot]);
     WT_PREFETCH(minds->memory + (size_t)slot * minds->stride);
-    minds->host->expect(minds->context, slot);
+    WT_PREFETCH(minds->memory + (size_t)slot * minds->stride + minds->stride / 2);
+    minds->host->expect(minds->context, slot, sooner);
 }
 
 static void think_in_parallel(void *job, uint32_t begin, uint32_t end, uint32_t worker)
@@ -92,7 +93,7 @@ static void think_in_parallel(void *job, uint32_t begin, uint32_t end, uint32_t 
         }
         for (uint32_t i = 0; i < count; i++) {
             if (minds->host->expect && i + THINK_AHEAD < count)
-                expect_mind(minds, slots[i + THINK_AHEAD]);
+                expect_mind(minds, slots[i + THINK_AHEAD], slots[i + THINK_AHEAD / 2]);
             const wt_program *program = wt_mind_program(minds, slots[i]);
             if (!program)
                 minds->due[slots[i]] = minds->now + INT32_MAX;

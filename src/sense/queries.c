@@ -204,6 +204,15 @@ float wt_senses_lose_range(const wt_senses *senses, uint32_t slot)
 
 void wt_senses_prefetch(const wt_senses *senses, uint32_t slot)
 {
+    if (!senses)
+        return;
+    WT_PREFETCH(&senses->minds[slot]);
+    WT_PREFETCH((const char *)&senses->minds[slot + 1] - 1);
+    WT_PREFETCH(&senses->stirs[slot]);
+}
+
+void wt_senses_prefetch_records(const wt_senses *senses, uint32_t slot)
+{
     if (!wt_senses_aware(senses, slot))
         return;
     const char *percepts = (const char *)wt_percepts_of(senses, slot);

@@ -16,8 +16,9 @@ typedef struct wt_senses wt_senses;
 
 /// Whether it has any percept or memory. It is the quick way out for an idle character.
 bool wt_senses_aware(const wt_senses *senses, uint32_t slot);
-/// Sends for them ahead of use.
+/// The first sends for what says where those are, and the second, a while later, for them.
 void wt_senses_prefetch(const wt_senses *senses, uint32_t slot);
+void wt_senses_prefetch_records(const wt_senses *senses, uint32_t slot);
 
 /// All its percepts, of every sense. Polled actors are those of WITS_SENSE_POLL. A target may be gone.
 const wits_percept *wt_senses_percepts(const wt_senses *senses, uint32_t slot, uint32_t *count);
