@@ -1,0 +1,54 @@
+using System;
+
+namespace Wits.Interop
+{
+    /// <summary>Arrays for C to read and fill. C cannot see their lengths, so those are checked here.</summary>
+    static unsafe class Buffers
+    {
+        public delegate void Saver(void* buffer, ulong capacity, ulong* size);
+
+        public static uint Length(Array array) => array == null ? 0 : (uint)array.Length;
+
+        public static int Index(int index, int length)
+        {
+            if (index < 0 || index >= length)
+                throw new ArgumentOutOfRangeException(nameof(index), index, $"It must be from 0 to {length - 1}.");
+            return index;
+        }
+
+        /// <summary>The count, if the array has that many.</summary>
+        public static uint Count(Array array, int count)
+        {
+            if (count < 0 || count > Length(array))
+                throw new ArgumentException($"{count} items are wanted of an array of {Length(array)}.");
+            return (uint)count;
+        }
+
+        /// <summary>Replaces an array that is too short, with some to spare, and says whether it did.</summary>
+        public static bool Grow<T>(ref T[] array, ulong needed)
+        {
+            if (needed <= Length(array))
+                return false;
+            array = new T[checked((int)(needed + needed / 2))];
+            return true;
+        }
+
+        /// <summary>Whether a call that wrote bytes must be made again, into the longer array.</summary>
+        public static bool Retry(Status status, Error* error, ref byte[] buffer, ulong needed)
+        {
+            if (status != Status.BufferTooSmall)
+                WitsException.Check(status, error);
+            return Grow(ref buffer, needed);
+        }
+
+        public static byte[] Save(Saver save)
+        {
+            ulong size;
+            save(null, 0, &size);
+            var bytes = new byte[size];
+            fixed (byte* buffer = bytes)
+                save(buffer, size, &size);
+            return bytes;
+        }
+    }
+}

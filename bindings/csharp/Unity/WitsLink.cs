@@ -1,0 +1,47 @@
+using UnityEngine;
+
+namespace Wits
+{
+    /// <summary>A link whose ends follow its transform, in place of a NavMeshLink.</summary>
+    [AddComponentMenu("Wits/Link"), DefaultExecutionOrder(-75)]
+    public sealed class WitsLink : WitsPart
+    {
+        [Tooltip("Empty is the world's first.")] public string agentType = "";
+        public Vector3 startPoint = new Vector3(0, 0, -2.5f), endPoint = new Vector3(0, 0, 2.5f);
+        public float width;
+        [Tooltip("Negative takes the cost of its area.")] public float costModifier = -1;
+        public bool bidirectional = true;
+        public string area = "jump";
+
+        Vector3 start, end;
+
+        /// <summary>Null while this is disabled.</summary>
+        public Link Link { get; private set; }
+
+        internal override void Join(WitsWorld host)
+        {
+            host.EnsureBaked();
+            LinkDef def = LinkDef.Default;
+            def.From = start = transform.TransformPoint(startPoint);
+            def.To = end = transform.TransformPoint(endPoint);
+            def.Width = width;
+            def.Cost = costModifier;
+            def.TwoWay = bidirectional;
+            def.Area = area;
+            Link = host.World.GetNavmesh(agentType).AddLink(def);
+        }
+
+        internal override void Leave(World world)
+        {
+            Link.Remove();
+            Link = null;
+        }
+
+        internal override void BeforeStep(float deltaTime)
+        {
+            Vector3 from = transform.TransformPoint(startPoint), to = transform.TransformPoint(endPoint);
+            if (from != start || to != end)
+                Link.Move(start = from, end = to);
+        }
+    }
+}
