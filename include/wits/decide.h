@@ -21,9 +21,9 @@ typedef uint64_t wits_mind;
 /// How an action stands.
 typedef int32_t wits_outcome;
 enum {
-    WITS_RUNNING = 0,
-    WITS_SUCCESS = 1,
-    WITS_FAILURE = 2,
+    WITS_OUTCOME_RUNNING = 0,
+    WITS_OUTCOME_SUCCESS = 1,
+    WITS_OUTCOME_FAILURE = 2,
 };
 
 /// Why a callback is called.
@@ -47,7 +47,7 @@ typedef struct wits_call {
 
 /// Gives a number. Where a truth is wanted, all but zero is true.
 typedef float wits_condition(void *context, const wits_call *call);
-/// Anything but WITS_RUNNING and WITS_SUCCESS counts as failure.
+/// Anything but WITS_OUTCOME_RUNNING and WITS_OUTCOME_SUCCESS counts as failure.
 typedef wits_outcome wits_action(void *context, const wits_call *call);
 
 /// Deciders with the same seed and the same calls have the same bits, on any platform.

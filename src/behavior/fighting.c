@@ -38,7 +38,7 @@ static wits_outcome act_strike(wt_tick *tick, const wt_act *act)
 {
     wt_character *me = wt_me(tick);
     if (!can_fight(tick))
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     wt_think_within(tick, 0);
     wits_vec3 target = wt_target_now(tick);
     wt_vec2 direction = wt_towards(tick, target);
@@ -49,19 +49,19 @@ static wits_outcome act_strike(wt_tick *tick, const wt_act *act)
     if (!act->words[0]) {
         if (!ready_to_attack(tick) || !faces || !(me->flags & WT_CHARACTER_IN_VIEW) ||
             wt_distance3(wt_here(tick), target) > reach)
-            return WITS_RUNNING;
+            return WITS_OUTCOME_RUNNING;
         act->words[0] = true;
         act->words[1] = tick->now + wt_milliseconds(act->arguments[STRIKE_WIND_UP].number);
         me->ready = wt_time_of(tick) + act->arguments[STRIKE_EVERY].number;
     }
     if (!wt_time_reached(tick, act->words[1]))
-        return WITS_RUNNING;
+        return WITS_OUTCOME_RUNNING;
     wt_leave_note(tick, (wt_note){.kind = WT_NOTE_STRIKE,
                                   .target = me->target,
                                   .amount = act->arguments[STRIKE_DAMAGE].number,
                                   .via = {reach, act->arguments[STRIKE_KNOCKBACK].number, 0},
                                   .name = attack_name(tick, act->arguments[STRIKE_NAME])});
-    return WITS_SUCCESS;
+    return WITS_OUTCOME_SUCCESS;
 }
 
 // Where a projectile of that speed would meet the chest of its target.
@@ -93,16 +93,16 @@ static float train_on_target(wt_tick *tick, uint32_t id, float speed)
 static wits_outcome act_aim(wt_tick *tick, const wt_act *act)
 {
     if (!can_fight(tick))
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     train_on_target(tick, act->id, act->arguments[0].number);
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 static wits_outcome act_rest_aim(wt_tick *tick, const wt_act *act)
 {
     wits_vec3 ahead = wt_add3(wt_muzzle(tick), wt_lift(wt_scale2(wt_me(tick)->post_facing, 100), 0));
     wits_vec3 velocity = wt_actors_of(tick)->velocities[tick->slot];
-    return wt_aim_at(tick, act->id, ahead, velocity) < 0.5f ? WITS_SUCCESS : WITS_RUNNING;
+    return wt_aim_at(tick, act->id, ahead, velocity) < 0.5f ? WITS_OUTCOME_SUCCESS : WITS_OUTCOME_RUNNING;
 }
 
 enum {
@@ -120,14 +120,14 @@ static wits_outcome act_shoot(wt_tick *tick, const wt_act *act)
 {
     wt_character *me = wt_me(tick);
     if (!can_fight(tick))
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     float speed = act->arguments[SHOOT_SPEED].number, off = train_on_target(tick, act->id, speed);
     float range = act->arguments[SHOOT_RANGE].number * wt_senses_attack_scale(wt_senses_of(tick), tick->slot);
     if (!ready_to_attack(tick) || off > act->arguments[SHOOT_WITHIN].number ||
         !(me->flags & WT_CHARACTER_IN_VIEW) ||
         me->lock < wt_character_traits(wt_cast_of(tick), tick->slot)->aim.lock_on ||
         wt_distance3(wt_here(tick), me->target_at) > range)
-        return WITS_RUNNING;
+        return WITS_OUTCOME_RUNNING;
     me->ready = wt_time_of(tick) + act->arguments[SHOOT_EVERY].number;
     wt_leave_note(tick, (wt_note){.kind = WT_NOTE_SHOT,
                                   .index = (uint32_t)wt_floor_int(range) + 2,
@@ -139,7 +139,8 @@ static wits_outcome act_shoot(wt_tick *tick, const wt_act *act)
     if (act->arguments[SHOOT_LOUDNESS].number > 0)
         wt_senses_noise(wt_senses_of(tick), tick->worker, tick->slot, WITS_SOUND_GUNSHOT,
                         act->arguments[SHOOT_LOUDNESS].number);
-    return ++act->words[0] == (uint32_t)act->arguments[SHOOT_SHOTS].number ? WITS_SUCCESS : WITS_RUNNING;
+    return ++act->words[0] == (uint32_t)act->arguments[SHOOT_SHOTS].number ? WITS_OUTCOME_SUCCESS
+                                                                           : WITS_OUTCOME_RUNNING;
 }
 
 #define DAMAGE_PARAMETER WT_NUMBER_PARAMETER("damage", 10, 0, 1e9f)

@@ -24,7 +24,7 @@ static wits_outcome act_heed(wt_tick *tick, const wt_act *act)
     }
     me->settled = me->settled > me->news ? me->settled : me->news;
     wt_senses_handle(wt_senses_of(tick), tick->slot, WITS_SENSE_HEARING);
-    return me->flags & WT_CHARACTER_KNOWS ? WITS_SUCCESS : WITS_FAILURE;
+    return me->flags & WT_CHARACTER_KNOWS ? WITS_OUTCOME_SUCCESS : WITS_OUTCOME_FAILURE;
 }
 
 static wits_outcome act_give_up(wt_tick *tick, const wt_act *act)
@@ -33,23 +33,23 @@ static wits_outcome act_give_up(wt_tick *tick, const wt_act *act)
     if (!(wt_me(tick)->flags & WT_CHARACTER_IN_VIEW))
         wt_drop_target(tick);
     wt_senses_handle(wt_senses_of(tick), tick->slot, WITS_SENSE_HEARING);
-    return WITS_SUCCESS;
+    return WITS_OUTCOME_SUCCESS;
 }
 
 static wits_outcome act_alert(wt_tick *tick, const wt_act *act)
 {
     if (!wt_me(tick)->target)
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     wt_senses_tell(wt_senses_of(tick), tick->worker, tick->slot, wt_me(tick)->target,
                    act->arguments[0].number);
-    return WITS_SUCCESS;
+    return WITS_OUTCOME_SUCCESS;
 }
 
 static wits_outcome act_noise(wt_tick *tick, const wt_act *act)
 {
     wt_senses_noise(wt_senses_of(tick), tick->worker, tick->slot, (wits_sound_kind)act->arguments[0].index,
                     act->arguments[1].number);
-    return WITS_SUCCESS;
+    return WITS_OUTCOME_SUCCESS;
 }
 
 static wits_outcome act_feel(wt_tick *tick, const wt_act *act)
@@ -58,24 +58,24 @@ static wits_outcome act_feel(wt_tick *tick, const wt_act *act)
     mood.anger = wt_clamp(mood.anger + act->arguments[0].number, 0, 1);
     mood.fear = wt_clamp(mood.fear + act->arguments[1].number, 0, 1);
     wt_senses_set_mood(wt_senses_of(tick), tick->slot, mood);
-    return WITS_SUCCESS;
+    return WITS_OUTCOME_SUCCESS;
 }
 
 static wits_outcome act_set_home(wt_tick *tick, const wt_act *act)
 {
     wits_vec3 point;
     if (!wt_locate(tick, act->arguments[0].index, &point))
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     wt_me(tick)->home = wt_me(tick)->post = point;
-    return WITS_SUCCESS;
+    return WITS_OUTCOME_SUCCESS;
 }
 
 static wits_outcome act_face(wt_tick *tick, const wt_act *act)
 {
     wits_vec3 point;
     if (!wt_locate(tick, act->arguments[0].index, &point))
-        return WITS_FAILURE;
-    return wt_turn_to(tick, act->id, wt_towards(tick, point)) ? WITS_SUCCESS : WITS_RUNNING;
+        return WITS_OUTCOME_FAILURE;
+    return wt_turn_to(tick, act->id, wt_towards(tick, point)) ? WITS_OUTCOME_SUCCESS : WITS_OUTCOME_RUNNING;
 }
 
 static wits_outcome act_watch(wt_tick *tick, const wt_act *act)
@@ -83,7 +83,7 @@ static wits_outcome act_watch(wt_tick *tick, const wt_act *act)
     wits_vec3 point;
     if (wt_locate(tick, act->arguments[0].index, &point))
         wt_turn_to(tick, act->id, wt_towards(tick, point));
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 static wits_outcome act_look_around(wt_tick *tick, const wt_act *act)
@@ -94,7 +94,7 @@ static wits_outcome act_look_around(wt_tick *tick, const wt_act *act)
     }
     wt_sweep_gaze(tick, act->id, wt_unpack_heading(act->words[1]), act->arguments[0].number,
                   wt_seconds_since(tick, act->words[0]));
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 static wits_outcome act_recover(wt_tick *tick, const wt_act *act)
@@ -102,7 +102,7 @@ static wits_outcome act_recover(wt_tick *tick, const wt_act *act)
     wt_leave_note(tick, (wt_note){.kind = WT_NOTE_HEAL,
                                   .target = wt_actor_handle(wt_actors_of(tick), tick->slot),
                                   .amount = act->arguments[0].number});
-    return WITS_SUCCESS;
+    return WITS_OUTCOME_SUCCESS;
 }
 
 static wits_outcome act_heal_ally(wt_tick *tick, const wt_act *act)
@@ -110,10 +110,10 @@ static wits_outcome act_heal_ally(wt_tick *tick, const wt_act *act)
     const wits_percept *ally = wt_senses_weakest_ally(wt_senses_of(tick), tick->slot);
     if (!ally || wt_distance3(ally->at, wt_here(tick)) > act->arguments[1].number ||
         wt_actor_dead(wt_actors_of(tick), tick->slot) || wt_view_blocked(tick, wt_here(tick), ally->at))
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     wt_leave_note(
         tick, (wt_note){.kind = WT_NOTE_HEAL, .target = ally->target, .amount = act->arguments[0].number});
-    return WITS_SUCCESS;
+    return WITS_OUTCOME_SUCCESS;
 }
 
 const wt_verb wt_minding_verbs[] = {

@@ -16,17 +16,17 @@ wits_outcome wt_walk_to(wt_tick *tick, uint32_t id, wits_vec3 to, float speed, f
 {
     wt_crowd *crowd = wt_crowd_of(tick);
     if (!wt_agent_exists(crowd, tick->slot))
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     wt_me(tick)->mover = (uint16_t)id;
     wt_agent_set_pace(crowd, tick->slot, speed > 0 ? speed : -1, within > 0 ? within : -1);
     wt_agent_go(crowd, tick->slot, to);
     wits_activity activity = wt_agent_activity(crowd, tick->slot);
     if (activity == WITS_AGENT_ARRIVED)
-        return WITS_SUCCESS;
+        return WITS_OUTCOME_SUCCESS;
     float pace = wt_max(wt_max(speed, wt_length3(wt_actors_of(tick)->velocities[tick->slot])), 1);
     wt_think_within(tick, (wt_flat_distance(wt_here(tick), to) - wt_max(within, 0.5f)) / pace);
-    return activity == WITS_AGENT_UNREACHABLE || wt_agent_stuck(crowd, tick->slot) ? WITS_FAILURE
-                                                                                   : WITS_RUNNING;
+    return activity == WITS_AGENT_UNREACHABLE || wt_agent_stuck(crowd, tick->slot) ? WITS_OUTCOME_FAILURE
+                                                                                   : WITS_OUTCOME_RUNNING;
 }
 
 bool wt_turn_to(wt_tick *tick, uint32_t id, wt_vec2 direction)
@@ -91,12 +91,12 @@ wits_outcome wt_keep_post(wt_tick *tick, uint32_t id, float speed)
 {
     const wt_character *me = wt_me(tick);
     bool away = me->mover == id || wt_distance3(wt_here(tick), me->home) > POST_SLACK;
-    if (away && wt_walk_to(tick, id, me->home, speed, 0.3f) == WITS_RUNNING) {
+    if (away && wt_walk_to(tick, id, me->home, speed, 0.3f) == WITS_OUTCOME_RUNNING) {
         wt_release_eyes(tick, id);
-        return WITS_RUNNING;
+        return WITS_OUTCOME_RUNNING;
     }
     wt_turn_to(tick, id, me->post_facing);
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 static wits_outcome act_keep_post(wt_tick *tick, const wt_act *act)
@@ -108,7 +108,7 @@ static wits_outcome act_go(wt_tick *tick, const wt_act *act)
 {
     wits_vec3 to;
     if (!wt_locate(tick, act->arguments[0].index, &to))
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     return wt_walk_to(tick, act->id, to, act->arguments[1].number, act->arguments[2].number);
 }
 
@@ -126,7 +126,7 @@ static wits_outcome act_follow(wt_tick *tick, const wt_act *act)
 {
     wits_vec3 to;
     if (!wt_locate(tick, act->arguments[0].index, &to))
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     // It aims nearer than it needs to be, and so does not shuffle after every small move.
     float within = act->arguments[2].number, distance = wt_distance3(wt_here(tick), to);
     wt_think_within(tick, (distance - within) / FASTEST_CLOSING);
@@ -136,7 +136,7 @@ static wits_outcome act_follow(wt_tick *tick, const wt_act *act)
         wt_release_feet(tick, act->id);
     else
         wt_walk_to(tick, act->id, to, act->arguments[1].number, stop);
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 // Of a few straight moves, the one that best keeps the distance and the view, going round to `side`.
@@ -177,7 +177,7 @@ static wits_outcome act_keep_distance(wt_tick *tick, const wt_act *act)
     float least = act->arguments[0].number, most = wt_max(act->arguments[1].number, least);
     float strafe = act->arguments[2].number, speed = act->arguments[3].number, margin = (most - least) / 4;
     if (!(me->flags & WT_CHARACTER_KNOWS))
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     wits_vec3 target = wt_target_now(tick);
     float distance = wt_distance3(wt_here(tick), target);
     wt_think_within(tick, 0);
@@ -185,7 +185,7 @@ static wits_outcome act_keep_distance(wt_tick *tick, const wt_act *act)
     act->words[FOOTWORK_CLOSING] = distance > (was_closing ? most - margin : most);
     if (act->words[FOOTWORK_CLOSING]) {
         wt_walk_to(tick, act->id, target, speed, wt_max(least, 0.1f));
-        return WITS_RUNNING;
+        return WITS_OUTCOME_RUNNING;
     }
     if (act->fresh || was_closing || wt_time_reached(tick, act->words[FOOTWORK_NEXT])) {
         bool crowded = distance < least + margin / 2;
@@ -203,7 +203,7 @@ static wits_outcome act_keep_distance(wt_tick *tick, const wt_act *act)
         wt_walk_to(tick, act->id, me->spot, speed, 0.3f);
     else
         wt_release_feet(tick, act->id);
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 static wits_outcome act_collect(wt_tick *tick, const wt_act *act)
@@ -211,7 +211,7 @@ static wits_outcome act_collect(wt_tick *tick, const wt_act *act)
     const wits_percept *item = wt_wanted_item(tick, act->arguments[0].number);
     float reach = act->arguments[1].number;
     if (!item || wt_actor_dead(wt_actors_of(tick), tick->slot))
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     // An item may lie on a table.
     wits_vec3 here = wt_here(tick);
     bool level = fabsf(item->at.y - here.y) <= wt_actors_of(tick)->bodies[tick->slot].height;
@@ -220,13 +220,13 @@ static wits_outcome act_collect(wt_tick *tick, const wt_act *act)
         wt_leave_note(tick, (wt_note){.kind = WT_NOTE_COLLECT,
                                       .target = item->target,
                                       .amount = heals ? act->arguments[3].number : 0});
-        return WITS_SUCCESS;
+        return WITS_OUTCOME_SUCCESS;
     }
     if (wt_walk_to(tick, act->id, item->at, act->arguments[2].number, wt_max(reach / 2, 0.05f)) ==
-        WITS_RUNNING)
-        return WITS_RUNNING;
+        WITS_OUTCOME_RUNNING)
+        return WITS_OUTCOME_RUNNING;
     wt_me(tick)->shunned = wt_time_of(tick) + ITEM_SHUN;
-    return WITS_FAILURE;
+    return WITS_OUTCOME_FAILURE;
 }
 
 #define WITHIN_PARAMETER(initial) WT_NUMBER_PARAMETER("within", initial, 0, 1000)

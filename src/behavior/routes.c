@@ -129,7 +129,7 @@ static wits_outcome act_patrol(wt_tick *tick, const wt_act *act)
     me->home = wt_here(tick);
     if (me->flags & WT_CHARACTER_PAUSED) {
         wt_release(tick, act->id);
-        return WITS_RUNNING;
+        return WITS_OUTCOME_RUNNING;
     }
     if (act->fresh || (me->flags & WT_CHARACTER_REROUTED) || me->point >= count) {
         if (!(me->flags & WT_CHARACTER_ON_ROUTE) || me->point >= count)
@@ -140,9 +140,9 @@ static wits_outcome act_patrol(wt_tick *tick, const wt_act *act)
     }
     if (act->words[PATROL_STAGE] == PATROL_WALKING) {
         wits_outcome outcome = wt_walk_to(tick, act->id, me->spot, speed, within);
-        if (outcome == WITS_RUNNING)
-            return WITS_RUNNING;
-        arrive_on_patrol(tick, act, outcome == WITS_FAILURE);
+        if (outcome == WITS_OUTCOME_RUNNING)
+            return WITS_OUTCOME_RUNNING;
+        arrive_on_patrol(tick, act, outcome == WITS_OUTCOME_FAILURE);
     }
     if (wt_time_reached(tick, act->words[PATROL_UNTIL])) {
         me->point = next_patrol_point(tick, count);
@@ -151,7 +151,7 @@ static wits_outcome act_patrol(wt_tick *tick, const wt_act *act)
     } else if (act->words[PATROL_STAGE] >= PATROL_LOOKING) {
         look_about_on_patrol(tick, act);
     }
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 // It stops at a wall, so what was reachable stays so.
@@ -188,13 +188,13 @@ static wits_outcome act_wander(wt_tick *tick, const wt_act *act)
     float speed = act->arguments[0].number, within = act->arguments[1].number;
     if (me->flags & WT_CHARACTER_PAUSED) {
         wt_release(tick, act->id);
-        return WITS_RUNNING;
+        return WITS_OUTCOME_RUNNING;
     }
-    if (!act->fresh && wt_walk_to(tick, act->id, me->spot, speed, within) == WITS_RUNNING)
-        return WITS_RUNNING;
+    if (!act->fresh && wt_walk_to(tick, act->id, me->spot, speed, within) == WITS_OUTCOME_RUNNING)
+        return WITS_OUTCOME_RUNNING;
     me->spot = next_wander_point(tick, act);
     wt_walk_to(tick, act->id, me->spot, speed, within);
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 void wt_character_patrol(wt_cast *cast, uint32_t slot, wits_patrol_command command)

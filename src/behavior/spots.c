@@ -154,7 +154,7 @@ static wits_outcome act_find_spot(wt_tick *tick, const wt_act *act)
     if (!sampler.mesh || !wt_locate(tick, act->arguments[FIND_AROUND].index, &sampler.center) ||
         !start_sampling(tick, &sampler, here,
                         1.25f * (sampler.radius + wt_distance3(here.at, sampler.center))))
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     *candidate = (wt_candidate){.mesh = sampler.mesh, .areas = sampler.areas};
     if (!wt_locate(tick, act->arguments[FIND_FROM].index, &candidate->threat))
         candidate->threat = here.at;
@@ -172,7 +172,7 @@ static wits_outcome act_find_spot(wt_tick *tick, const wt_act *act)
     }
     candidate->mesh = NULL;
     me->spot = best;
-    return best_score > -FLT_MAX ? WITS_SUCCESS : WITS_FAILURE;
+    return best_score > -FLT_MAX ? WITS_OUTCOME_SUCCESS : WITS_OUTCOME_FAILURE;
 }
 
 // Searching. A team marks each place that one of it sets out for. A searcher then picks, among the places
@@ -307,8 +307,8 @@ static wits_outcome act_search(wt_tick *tick, const wt_act *act)
     uint32_t *words = act->words;
     bool arrived = false;
     if (words[SEARCH_STAGE] == SEARCH_WALKING && (me->flags & WT_CHARACTER_CLAIMED)) {
-        if (wt_walk_to(tick, act->id, me->spot, act->arguments[1].number, 1) == WITS_RUNNING)
-            return WITS_RUNNING;
+        if (wt_walk_to(tick, act->id, me->spot, act->arguments[1].number, 1) == WITS_OUTCOME_RUNNING)
+            return WITS_OUTCOME_RUNNING;
         arrived = true;
     } else if (words[SEARCH_STAGE] != SEARCH_LOOKING || wt_time_reached(tick, words[SEARCH_SINCE] + 1000)) {
         wt_release_eyes(tick, act->id);
@@ -317,7 +317,7 @@ static wits_outcome act_search(wt_tick *tick, const wt_act *act)
             wt_leave_note(tick, (wt_note){.kind = WT_NOTE_CLAIM, .at = me->spot});
             words[SEARCH_STAGE] = SEARCH_WALKING;
             tick->sleep = 0;
-            return WITS_RUNNING;
+            return WITS_OUTCOME_RUNNING;
         }
         arrived = true;
     }
@@ -328,7 +328,7 @@ static wits_outcome act_search(wt_tick *tick, const wt_act *act)
     }
     wt_sweep_gaze(tick, act->id, wt_unpack_heading(words[SEARCH_HEADING]), 80,
                   WT_GAZE_PERIOD * wt_seconds_since(tick, words[SEARCH_SINCE]));
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 const wt_verb wt_search_verbs[] = {

@@ -56,7 +56,7 @@ static wits_status compile_move(wt_compiler *compiler, wits_node states, wits_no
     if (transition->move != WT_MOVE_FINISH)
         return find_sibling_state(compiler, states, found, &transition->to);
     WT_TRY(wt_read_choice(data, found, "success|failure", &transition->to, compiler->error));
-    transition->to += WITS_SUCCESS;
+    transition->to += WITS_OUTCOME_SUCCESS;
     return WITS_OK;
 }
 
@@ -74,8 +74,9 @@ static wits_status compile_transition(wt_compiler *compiler, wits_node states, w
     WT_TRY(wt_add_reason(compiler, "", why, &transition->why));
     if (condition)
         return wt_compile_formula(compiler, condition, &transition->term);
-    wt_term done = {
-        .op = WT_TERM_OUTCOME, .a = compiler->chooser + WT_WORD_OUTCOME, .b = WITS_SUCCESS | WITS_FAILURE};
+    wt_term done = {.op = WT_TERM_OUTCOME,
+                    .a = compiler->chooser + WT_WORD_OUTCOME,
+                    .b = WITS_OUTCOME_SUCCESS | WITS_OUTCOME_FAILURE};
     return wt_add_term(compiler, done, &transition->term);
 }
 

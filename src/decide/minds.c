@@ -214,7 +214,7 @@ wits_status wt_mind_report(wt_minds *minds, uint32_t slot, const char *action, w
     const wt_program *program = wt_mind_program(minds, slot);
     uint32_t hook, *memory = mind_memory(minds, slot);
     WT_REQUIRE_POINTER(error, action);
-    WT_REQUIRE(error, outcome == WITS_SUCCESS || outcome == WITS_FAILURE,
+    WT_REQUIRE(error, outcome == WITS_OUTCOME_SUCCESS || outcome == WITS_OUTCOME_FAILURE,
                "outcome must be success or failure");
     WT_TRY(wt_names_resolve(&minds->library->hooks.names, action, "action", &hook, error));
     for (const wt_node *node = program->nodes.items; node < program->nodes.items + program->nodes.count;

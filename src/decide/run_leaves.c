@@ -156,10 +156,10 @@ wits_outcome wt_run_assignments(wt_tick *tick, const wt_node *node)
             assign_variable(tick, variable + 1, point.y, adding);
             assign_variable(tick, variable + 2, point.z, adding);
         } else {
-            return WITS_FAILURE;
+            return WITS_OUTCOME_FAILURE;
         }
     }
-    return WITS_SUCCESS;
+    return WITS_OUTCOME_SUCCESS;
 }
 
 wits_outcome wt_run_verb(wt_tick *tick, const wt_node *node, bool fresh)
@@ -182,7 +182,7 @@ wits_outcome wt_run_verb(wt_tick *tick, const wt_node *node, bool fresh)
         wt_announce_state(tick);
     }
     wits_outcome outcome = verb->run(tick, &act);
-    if (outcome != WITS_RUNNING && verb->end)
+    if (outcome != WITS_OUTCOME_RUNNING && verb->end)
         verb->end(tick, act.id);
     return outcome;
 }
@@ -192,8 +192,8 @@ static wits_outcome await_report(wt_tick *tick, const wt_node *node, const wits_
     uint32_t *word = &tick->kept[node->index];
     if (call->moment == WITS_UPDATE) {
         if (*word == WT_AWAITED)
-            return WITS_RUNNING;
-        wits_outcome outcome = *word == WITS_SUCCESS ? WITS_SUCCESS : WITS_FAILURE;
+            return WITS_OUTCOME_RUNNING;
+        wits_outcome outcome = *word == WITS_OUTCOME_SUCCESS ? WITS_OUTCOME_SUCCESS : WITS_OUTCOME_FAILURE;
         *word = 0;
         return outcome;
     }
@@ -207,7 +207,7 @@ static wits_outcome await_report(wt_tick *tick, const wt_node *node, const wits_
                                 .amount = call->arguments[0],
                                 .via = {call->arguments[0], call->arguments[1], call->arguments[2]}});
     *word = starting ? WT_AWAITED : 0;
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 wits_outcome wt_run_hook(wt_tick *tick, const wt_node *node, wits_moment moment)
@@ -227,5 +227,6 @@ wits_outcome wt_run_hook(wt_tick *tick, const wt_node *node, wits_moment moment)
     call.seconds = wt_seconds_since(tick, *wt_words(tick, node));
     wits_outcome outcome = hook->action(hook->context, &call);
     wt_tick_point(tick);
-    return outcome == WITS_RUNNING || outcome == WITS_SUCCESS ? outcome : WITS_FAILURE;
+    return outcome == WITS_OUTCOME_RUNNING || outcome == WITS_OUTCOME_SUCCESS ? outcome
+                                                                              : WITS_OUTCOME_FAILURE;
 }

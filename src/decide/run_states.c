@@ -18,7 +18,7 @@ static void run_in_passing(wt_tick *tick, uint32_t index)
     const char *why = tick->why;
     bool passing = tick->passing;
     tick->passing = true;
-    if (wt_run_node(tick, wt_tick_node(tick, index), true) == WITS_RUNNING)
+    if (wt_run_node(tick, wt_tick_node(tick, index), true) == WITS_OUTCOME_RUNNING)
         wt_halt(tick, wt_tick_node(tick, index));
     tick->passing = passing;
     tick->why = why;
@@ -59,10 +59,10 @@ wits_outcome wt_run_state(wt_tick *tick, const wt_node *node, bool fresh)
     if (fresh && (body->type == WT_DO_IF || body->type == WT_DO_WHILE))
         tick->state_why = wt_program_text(tick->program, body->name);
     wits_outcome outcome = wt_run_node(tick, body, fresh);
-    if (outcome == WITS_RUNNING)
+    if (outcome == WITS_OUTCOME_RUNNING)
         return outcome;
     leave_state(tick, node, false);
-    if (fresh && outcome == WITS_FAILURE) {
+    if (fresh && outcome == WITS_OUTCOME_FAILURE) {
         tick->state = before;
         tick->state_why = why;
     }
@@ -76,7 +76,7 @@ static const wt_node *chosen_state(const wt_tick *tick, const wt_node *node)
 
 static wits_outcome chosen_outcome(const wt_tick *tick, const wt_node *node)
 {
-    return (wits_outcome)wt_min_uint(wt_words(tick, node)[WT_WORD_OUTCOME], WITS_FAILURE);
+    return (wits_outcome)wt_min_uint(wt_words(tick, node)[WT_WORD_OUTCOME], WITS_OUTCOME_FAILURE);
 }
 
 static wits_outcome run_chosen(wt_tick *tick, const wt_node *node, bool fresh)
@@ -91,7 +91,7 @@ static void note_choice(wt_tick *tick, const wt_node *node, uint32_t choice)
     uint32_t *words = wt_words(tick, node);
     words[WT_WORD_CHOSEN] = choice;
     words[WT_WORD_SINCE] = tick->now;
-    words[WT_WORD_OUTCOME] = WITS_RUNNING;
+    words[WT_WORD_OUTCOME] = WITS_OUTCOME_RUNNING;
 }
 
 static wits_outcome start_choice(wt_tick *tick, const wt_node *node, uint32_t choice)
@@ -103,7 +103,7 @@ static wits_outcome start_choice(wt_tick *tick, const wt_node *node, uint32_t ch
 
 static void leave_chosen(wt_tick *tick, const wt_node *node)
 {
-    leave_state(tick, chosen_state(tick, node), chosen_outcome(tick, node) == WITS_RUNNING);
+    leave_state(tick, chosen_state(tick, node), chosen_outcome(tick, node) == WITS_OUTCOME_RUNNING);
 }
 
 // Machines
@@ -157,11 +157,11 @@ wits_outcome wt_run_machine(wt_tick *tick, const wt_node *node, bool fresh)
     } else {
         const wt_node *state = chosen_state(tick, node);
         const wt_transition *transition = find_transition(tick, state);
-        if (!transition && chosen_outcome(tick, node) == WITS_RUNNING &&
-            run_chosen(tick, node, false) != WITS_RUNNING)
+        if (!transition && chosen_outcome(tick, node) == WITS_OUTCOME_RUNNING &&
+            run_chosen(tick, node, false) != WITS_OUTCOME_RUNNING)
             transition = find_transition(tick, state);
         if (!transition)
-            return WITS_RUNNING;
+            return WITS_OUTCOME_RUNNING;
         tick->why = wt_program_text(tick->program, transition->why);
         leave_chosen(tick, node);
         if (transition->move == WT_MOVE_FINISH)
@@ -171,7 +171,7 @@ wits_outcome wt_run_machine(wt_tick *tick, const wt_node *node, bool fresh)
     start_choice(tick, node, next);
     wt_announce_state(tick);
     tick->sleep = 0; // the new state's transitions may hold already
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 // Utility and weighted choice
@@ -214,9 +214,9 @@ wits_outcome wt_run_utility(wt_tick *tick, const wt_node *node, bool fresh)
             leave_chosen(tick, node);
     }
     if (best == WT_NONE)
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     wits_outcome outcome = best == present ? run_chosen(tick, node, false) : start_choice(tick, node, best);
-    if (outcome != WITS_RUNNING)
+    if (outcome != WITS_OUTCOME_RUNNING)
         leave_chosen(tick, node);
     return outcome;
 }
@@ -244,19 +244,19 @@ wits_outcome wt_run_choose(wt_tick *tick, const wt_node *node, bool fresh)
     uint32_t present = fresh ? WT_NONE : wt_chosen(tick, node);
     bool drawing = node->every ? time_to_choose(tick, node, fresh) : fresh;
     uint32_t drawn = drawing ? draw_option(tick, node) : present;
-    bool running = !fresh && chosen_outcome(tick, node) == WITS_RUNNING;
+    bool running = !fresh && chosen_outcome(tick, node) == WITS_OUTCOME_RUNNING;
     if (drawn != present || (drawing && !running)) {
         tick->why = "it was drawn";
         if (!fresh)
             leave_chosen(tick, node);
         if (drawn == WT_NONE)
-            return WITS_FAILURE;
+            return WITS_OUTCOME_FAILURE;
         start_choice(tick, node, drawn);
     } else if (running) {
         run_chosen(tick, node, false);
     }
-    wits_outcome outcome = node->every ? WITS_RUNNING : chosen_outcome(tick, node);
-    if (outcome != WITS_RUNNING)
+    wits_outcome outcome = node->every ? WITS_OUTCOME_RUNNING : chosen_outcome(tick, node);
+    if (outcome != WITS_OUTCOME_RUNNING)
         leave_chosen(tick, node);
     return outcome;
 }
@@ -299,8 +299,8 @@ static uint32_t pick_tactic(wt_tick *tick, const wt_node *node)
 
 static void judge_tactic(wt_tick *tick, const wt_node *node)
 {
-    float reward =
-        node->term ? wt_evaluate(tick, node->term) : (float)(chosen_outcome(tick, node) == WITS_SUCCESS);
+    float reward = node->term ? wt_evaluate(tick, node->term)
+                              : (float)(chosen_outcome(tick, node) == WITS_OUTCOME_SUCCESS);
     wt_leave_note(tick, (wt_note){.kind = WT_NOTE_LESSON,
                                   .index = WITS_EVENT_LEARNED,
                                   .name = wt_program_text(tick->program, chosen_state(tick, node)->name),
@@ -316,7 +316,7 @@ wits_outcome wt_run_learn(wt_tick *tick, const wt_node *node, bool fresh)
     }
     wits_outcome outcome =
         fresh ? start_choice(tick, node, pick_tactic(tick, node)) : run_chosen(tick, node, false);
-    if (outcome != WITS_RUNNING) {
+    if (outcome != WITS_OUTCOME_RUNNING) {
         judge_tactic(tick, node);
         leave_chosen(tick, node);
     }

@@ -61,7 +61,7 @@ static wits_outcome run_shuffled(wt_tick *tick, const wt_node *node, bool fresh,
 static void halt_parallel(wt_tick *tick, const wt_node *node, uint32_t started)
 {
     for (uint32_t child = 0; child < started; child++) {
-        if (wt_words(tick, node)[1 + child] == WITS_RUNNING)
+        if (wt_words(tick, node)[1 + child] == WITS_OUTCOME_RUNNING)
             wt_halt(tick, wt_child(tick->program, node, child));
     }
 }
@@ -71,23 +71,23 @@ static wits_outcome run_parallel(wt_tick *tick, const wt_node *node, bool fresh)
     uint32_t needed = wt_max_uint(node->index, 1), spare = node->index ? node->count - needed : 0;
     uint32_t successes = 0, failures = 0;
     for (uint32_t child = 0; child < node->count && !fresh; child++) {
-        successes += wt_words(tick, node)[1 + child] == WITS_SUCCESS;
-        failures += wt_words(tick, node)[1 + child] == WITS_FAILURE;
+        successes += wt_words(tick, node)[1 + child] == WITS_OUTCOME_SUCCESS;
+        failures += wt_words(tick, node)[1 + child] == WITS_OUTCOME_FAILURE;
     }
     for (uint32_t child = 0; child < node->count; child++) {
-        if (!fresh && wt_words(tick, node)[1 + child] != WITS_RUNNING)
+        if (!fresh && wt_words(tick, node)[1 + child] != WITS_OUTCOME_RUNNING)
             continue;
         wits_outcome outcome = run_child(tick, node, child, fresh);
         wt_words(tick, node)[1 + child] = (uint32_t)outcome;
-        successes += outcome == WITS_SUCCESS;
-        failures += outcome == WITS_FAILURE;
+        successes += outcome == WITS_OUTCOME_SUCCESS;
+        failures += outcome == WITS_OUTCOME_FAILURE;
         if (successes >= needed || failures > spare) {
             tick->why = "a parallel branch ended";
             halt_parallel(tick, node, fresh ? child : node->count);
-            return successes >= needed ? WITS_SUCCESS : WITS_FAILURE;
+            return successes >= needed ? WITS_OUTCOME_SUCCESS : WITS_OUTCOME_FAILURE;
         }
     }
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 static wits_outcome run_body(wt_tick *tick, const wt_node *node, bool fresh)
@@ -110,7 +110,7 @@ static wits_outcome run_watched(wt_tick *tick, const wt_node *node, bool fresh)
         return run_body(tick, node, fresh);
     if (!fresh)
         wt_halt(tick, wt_tick_node(tick, node->body));
-    return until ? WITS_SUCCESS : WITS_FAILURE;
+    return until ? WITS_OUTCOME_SUCCESS : WITS_OUTCOME_FAILURE;
 }
 
 // The words are the rounds left, and whether the body is running. It starts at most one round an update.
@@ -123,10 +123,10 @@ static wits_outcome run_rounds(wt_tick *tick, const wt_node *node, bool fresh, w
     }
     for (bool started = false; wt_words(tick, node)[0] > 0;) {
         if (started)
-            return WITS_RUNNING;
+            return WITS_OUTCOME_RUNNING;
         started = !wt_words(tick, node)[1];
         wits_outcome outcome = run_body(tick, node, started);
-        wt_words(tick, node)[1] = outcome == WITS_RUNNING;
+        wt_words(tick, node)[1] = outcome == WITS_OUTCOME_RUNNING;
         if (outcome != onward)
             return outcome;
         wt_words(tick, node)[0] -= wt_words(tick, node)[0] != UINT32_MAX;
@@ -146,7 +146,7 @@ static wits_outcome run_timed(wt_tick *tick, const wt_node *node, bool fresh)
     tick->why = "time ran out";
     if (!fresh)
         wt_halt(tick, wt_tick_node(tick, node->body));
-    return node->type == WT_DO_WAIT ? WITS_SUCCESS : WITS_FAILURE;
+    return node->type == WT_DO_WAIT ? WITS_OUTCOME_SUCCESS : WITS_OUTCOME_FAILURE;
 }
 
 // The kept words are when the body last ended, and how long it then rests.
@@ -161,9 +161,9 @@ static wits_outcome run_cooldown(wt_tick *tick, const wt_node *node, bool fresh)
 {
     const uint32_t *kept = &tick->kept[node->index];
     if (fresh && tick->now - kept[0] < kept[1] && !wt_time_reached(tick, kept[0] + kept[1]))
-        return WITS_FAILURE;
+        return WITS_OUTCOME_FAILURE;
     wits_outcome outcome = run_body(tick, node, fresh);
-    if (outcome == WITS_SUCCESS || (outcome == WITS_FAILURE && !fresh))
+    if (outcome == WITS_OUTCOME_SUCCESS || (outcome == WITS_OUTCOME_FAILURE && !fresh))
         start_cooldown(tick, node);
     return outcome;
 }
@@ -174,15 +174,18 @@ static wits_outcome run_decorator(wt_tick *tick, const wt_node *node, bool fresh
     switch (node->type) {
     case WT_DO_INVERT:
         outcome = run_body(tick, node, fresh);
-        return outcome == WITS_RUNNING ? outcome : WITS_SUCCESS + WITS_FAILURE - outcome;
+        return outcome == WITS_OUTCOME_RUNNING ? outcome
+                                               : WITS_OUTCOME_SUCCESS + WITS_OUTCOME_FAILURE - outcome;
     case WT_DO_SUCCEED:
-        return run_body(tick, node, fresh) == WITS_RUNNING ? WITS_RUNNING : WITS_SUCCESS;
+        return run_body(tick, node, fresh) == WITS_OUTCOME_RUNNING ? WITS_OUTCOME_RUNNING
+                                                                   : WITS_OUTCOME_SUCCESS;
     case WT_DO_WHILE:
     case WT_DO_UNTIL:
         return run_watched(tick, node, fresh);
     case WT_DO_REPEAT:
     case WT_DO_RETRY:
-        return run_rounds(tick, node, fresh, node->type == WT_DO_REPEAT ? WITS_SUCCESS : WITS_FAILURE);
+        return run_rounds(tick, node, fresh,
+                          node->type == WT_DO_REPEAT ? WITS_OUTCOME_SUCCESS : WITS_OUTCOME_FAILURE);
     case WT_DO_COOLDOWN:
         return run_cooldown(tick, node, fresh);
     default:
@@ -193,10 +196,10 @@ static wits_outcome run_decorator(wt_tick *tick, const wt_node *node, bool fresh
 wits_outcome wt_run_node(wt_tick *tick, const wt_node *node, bool fresh)
 {
     // Each sequence's type is odd, and is followed by its selector's.
-    wits_outcome onward = node->type & 1 ? WITS_SUCCESS : WITS_FAILURE;
+    wits_outcome onward = node->type & 1 ? WITS_OUTCOME_SUCCESS : WITS_OUTCOME_FAILURE;
     switch (node->type) {
     case WT_DO_NOTHING:
-        return WITS_RUNNING;
+        return WITS_OUTCOME_RUNNING;
     case WT_DO_SEQUENCE:
     case WT_DO_SELECTOR:
         return run_in_order(tick, node, fresh, onward);
@@ -210,8 +213,8 @@ wits_outcome wt_run_node(wt_tick *tick, const wt_node *node, bool fresh)
         return run_parallel(tick, node, fresh);
     case WT_DO_IF:
         if (fresh && !test_condition(tick, node))
-            return WITS_FAILURE;
-        return node->body ? run_body(tick, node, fresh) : WITS_SUCCESS;
+            return WITS_OUTCOME_FAILURE;
+        return node->body ? run_body(tick, node, fresh) : WITS_OUTCOME_SUCCESS;
     case WT_DO_SET:
     case WT_DO_ADD:
         return wt_run_assignments(tick, node);

@@ -54,11 +54,11 @@ static void think_once(wt_minds *minds, uint32_t slot, uint32_t worker)
     minds->due[slot] = tick.now + 1; // unless a callback wakes it
     if (minds->host->begin)
         minds->host->begin(&tick);
-    bool running = tick.running[WT_WORD_STARTED] && wt_run_node(&tick, root, false) == WITS_RUNNING;
+    bool running = tick.running[WT_WORD_STARTED] && wt_run_node(&tick, root, false) == WITS_OUTCOME_RUNNING;
     if (!running) {
         tick.why = tick.mind->resume ? "it was put there" : "start";
         tick.state = 0;
-        running = wt_run_node(&tick, root, true) == WITS_RUNNING;
+        running = wt_run_node(&tick, root, true) == WITS_OUTCOME_RUNNING;
         tick.running[WT_WORD_STARTED] = running;
         tick.mind->resume = 0;
     }

@@ -221,7 +221,7 @@ static wits_status command_report(wits_world *world, const wt_command_call *call
     return call->trial ? WITS_OK
                        : wits_character_report(world, wt_actor_handle(&world->actors, call->slot),
                                                wits_data_text(call->data, call->value),
-                                               failed ? WITS_FAILURE : WITS_SUCCESS, error);
+                                               failed ? WITS_OUTCOME_FAILURE : WITS_OUTCOME_SUCCESS, error);
 }
 
 static const wt_key_def report_keys[] = {

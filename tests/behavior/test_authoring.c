@@ -158,7 +158,7 @@ static wits_outcome summon(void *context, const wits_call *call)
         assert_ok(wits_actor_create(s->world, &def, NULL, &test_error));
     }
     assert_fails(wits_character_enter(s->world, s->hero, "x", &test_error), WITS_WRONG_STATE, "callback");
-    return WITS_SUCCESS;
+    return WITS_OUTCOME_SUCCESS;
 }
 
 static float is_night(void *context, const wits_call *call)
@@ -200,7 +200,7 @@ static wits_outcome cling(void *context, const wits_call *call)
         assert_int_not_equal(try_command(context, "{actor: hero, remove: true}"), WITS_OK);
         assert_fails(wits_world_step(context, 1, &test_error), WITS_WRONG_STATE, "callback");
     }
-    return WITS_RUNNING;
+    return WITS_OUTCOME_RUNNING;
 }
 
 TEST(a_halt_between_steps_cannot_pull_the_world_away)

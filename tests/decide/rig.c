@@ -20,10 +20,10 @@ static wits_outcome act(void *context, const wits_call *call)
         write_down(action->owner, call->moment == WITS_START ? '+' : '-', action->name);
     }
     if (call->moment == WITS_HALT || call->arguments[0] < 0 || action->updates++ < (int)call->arguments[0])
-        return WITS_RUNNING;
+        return WITS_OUTCOME_RUNNING;
     action->ends++;
     write_down(action->owner, '=', action->name);
-    return call->arguments[1] != 0 ? WITS_FAILURE : WITS_SUCCESS;
+    return call->arguments[1] != 0 ? WITS_OUTCOME_FAILURE : WITS_OUTCOME_SUCCESS;
 }
 
 static float read_flag(void *context, const wits_call *call)

@@ -207,7 +207,7 @@ static wits_outcome breed(void *context, const wits_call *call)
     assert_ok(wits_mind_set_value(context, call->self, "k", 9, &test_error));
     assert_fails(wits_mind_destroy(context, call->self, &test_error), WITS_WRONG_STATE, "callback");
     assert_fails(wits_decider_step(context, 1, &test_error), WITS_WRONG_STATE, "callback");
-    return WITS_SUCCESS;
+    return WITS_OUTCOME_SUCCESS;
 }
 
 TEST(a_callback_may_move_every_array)

@@ -215,10 +215,10 @@ TEST(an_action_without_a_callback_runs_until_it_is_reported)
     assert_true(event->amount == 7 && event->via.y == 8);
     assert_string_equal(wits_decider_word(r.decider, event->name), "door");
     assert_string_equal(rig_run(&r, 20), "");
-    assert_ok(wits_mind_report(r.decider, r.mind, "door", WITS_SUCCESS, &test_error));
+    assert_ok(wits_mind_report(r.decider, r.mind, "door", WITS_OUTCOME_SUCCESS, &test_error));
     assert_string_equal(rig_run(&r, 1), "+a");
-    assert_fails(wits_mind_report(r.decider, r.mind, "door", WITS_SUCCESS, &test_error), WITS_WRONG_STATE,
-                 "door");
+    assert_fails(wits_mind_report(r.decider, r.mind, "door", WITS_OUTCOME_SUCCESS, &test_error),
+                 WITS_WRONG_STATE, "door");
 
     r.mind = rig_add_mind(r.decider, "test", 0);
     rig_run(&r, 1);
@@ -226,8 +226,8 @@ TEST(an_action_without_a_callback_runs_until_it_is_reported)
     rig_run(&r, 1);
     event = wits_decider_events(r.decider, &count) + 1;
     assert_true(count == 2 && event->type == WITS_EVENT_ACTION_HALTED && event->actor == r.mind);
-    assert_fails(wits_mind_report(r.decider, r.mind, "door", WITS_FAILURE, &test_error), WITS_WRONG_STATE,
-                 "door");
+    assert_fails(wits_mind_report(r.decider, r.mind, "door", WITS_OUTCOME_FAILURE, &test_error),
+                 WITS_WRONG_STATE, "door");
     wits_decider_destroy(r.decider);
 }
 

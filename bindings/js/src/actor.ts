@@ -127,7 +127,7 @@ export class Actor {
 
   /** Ends an action of the game's own that began with an `action_started` event. */
   report(action: string, succeeded: boolean): void {
-    this.low.characterReport(this.world.pointer, this.handle, action, succeeded ? c.WITS_SUCCESS : c.WITS_FAILURE);
+    this.low.characterReport(this.world.pointer, this.handle, action, succeeded ? c.WITS_OUTCOME_SUCCESS : c.WITS_OUTCOME_FAILURE);
   }
 
   sees(target: Actor): boolean {

@@ -133,7 +133,7 @@ export class World extends Resource<"World"> {
 
   bindAction(name: string, action: (call: Call) => (typeof outcomes)[number]): void {
     const pointer = this.runtime.callbacks.add({ parameters: ["i", "i"], result: "i" },
-      (_: number, call: number) => choose(outcomes, action(this.#readCall(call))), c.WITS_FAILURE);
+      (_: number, call: number) => choose(outcomes, action(this.#readCall(call))), c.WITS_OUTCOME_FAILURE);
     this.#bind(name, pointer, () => this.low.worldBindAction(this.pointer, name, pointer, 0));
   }
 
