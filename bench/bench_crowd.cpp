@@ -50,9 +50,9 @@ wits_world_stats stats_of(const wits_world *world)
 
 double timed_step(wits_world *world)
 {
-    double start = wits_seconds();
+    double start = thread_seconds();
     must(wits_world_step(world, DT, &error));
-    return 1000 * (wits_seconds() - start);
+    return 1000 * (thread_seconds() - start);
 }
 
 struct Trips {

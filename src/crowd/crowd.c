@@ -192,7 +192,8 @@ void wt_agent_placed(wt_crowd *crowd, uint32_t slot, bool warped)
     wits_vec3 feet = warped ? *position : wt_raise(*position, -agent->base_offset);
     if (warped || !slide_to(crowd, agent, feet)) {
         stand_at(crowd, slot, feet);
-        agent->check_in = 0;
+        // A warp brings a new path anyway, and many at once must not all look theirs over in one step.
+        agent->check_in = warped ? agent->manner / 2 : 0;
         agent->nearest = WT_FAR;
         if (wt_agent_travels(agent) && (warped || agent->corner_count == 0))
             wt_agent_want_path(crowd, slot);
@@ -249,7 +250,7 @@ static void start_agent(wt_crowd *crowd, uint32_t slot)
     crowd->agents[slot] = (wt_agent){.flags = WT_AGENT_EXISTS,
                                      .poly = WT_NONE,
                                      .manner = (float)(bits & 0xffff) / 0x10000,
-                                     .check_in = (float)(bits >> 16 & 0xffff) / 0x20000,
+
                                      .pace = -1,
                                      .pace_stopping_distance = -1,
                                      .calm = WT_CALM};

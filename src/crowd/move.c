@@ -5,7 +5,7 @@
 #define MOVE_PREFETCH 6
 /// A longer step is cut into pieces, since avoidance sees only so far.
 #define MOVE_LONGEST_STEP 0.1001f
-#define MOVE_CHECK_INTERVAL 0.5f
+#define MOVE_CHECK_INTERVAL 0.5f // or so: each agent's differs, or all would check in one step
 
 typedef struct crowd_move {
     wt_crowd *crowd;
@@ -164,7 +164,7 @@ static void move_agents(void *job, uint32_t begin, uint32_t end, uint32_t worker
         walker.neighbor_count = 0;
         walker.checks = agent->check_in <= 0;
         if (walker.checks)
-            agent->check_in = MOVE_CHECK_INTERVAL;
+            agent->check_in = MOVE_CHECK_INTERVAL * (0.8f + 0.4f * agent->manner);
         moving += take_turn(&walker);
     }
     crowd->workers[worker].moving += moving;
