@@ -321,15 +321,19 @@ static void mind_stall(const wt_walker *walker)
         return;
     }
     // One that keeps pace with something moving, or that is made to wait, is not failing.
-    bool in_stride = agent->hindered == 0 && wt_dot2(agent->velocity, agent->desired) > 0;
+    bool in_stride =
+        agent->hindered == 0 && !walker->obstructed && wt_dot2(agent->velocity, agent->desired) > 0;
     if ((agent->flags & WT_AGENT_WAITING) || agent->speed == 0 || (in_stride && agent->path_age < 1) ||
         (walker->yielding && (agent->flags & WT_AGENT_RETURNING) && agent->returns <= FOLLOW_RETURNS)) {
         agent->nearest = agent->remaining;
         return;
     }
     // Giving way mostly ends by itself, and what it lost need not all be won back to count as progress.
-    agent->nearest = wt_max(agent->nearest, agent->remaining - 2 * walker->size);
-    agent->stalled = wt_min(agent->stalled + (agent->calm < 0.5f ? 0.3f : 1) * walker->dt, 1e5f);
+    // Pacing to and fro before an obstacle must not count so.
+    bool giving_way = agent->calm < 0.5f && !walker->obstructed;
+    if (agent->calm < 2 && !walker->obstructed)
+        agent->nearest = wt_max(agent->nearest, agent->remaining - 2 * walker->size);
+    agent->stalled = wt_min(agent->stalled + (giving_way ? 0.3f : 1) * walker->dt, 1e5f);
     if (agent->flags & WT_AGENT_RETURNING)
         return;
     // One that has its way and still gets nowhere may have pinned another. It lets someone else lead.

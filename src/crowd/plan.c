@@ -309,7 +309,11 @@ static bool hand_out_path(wt_crowd *crowd, const plan_ticket *ticket)
     const wt_route_corner *next = wt_corners_of(crowd, agent);
     float remaining = wt_flat_distance(agent->at, next->at) + next->beyond;
     float change = remaining - agent->remaining;
-    agent->nearest = had_path && agent->nearest < WT_FAR ? agent->nearest + change : remaining;
+    // A small repair only finds length that the path had all along.
+    bool touched_up = (agent->flags & WT_AGENT_ASTRAY) && change > 0 &&
+                      change < 2 * crowd->actors->bodies[ticket->slot].radius;
+    if (!touched_up)
+        agent->nearest = had_path && agent->nearest < WT_FAR ? agent->nearest + change : remaining;
     if (agent->gate_in > agent->gate_out) {
         agent->gate_in += change;
         agent->gate_out += change;

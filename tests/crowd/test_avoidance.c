@@ -201,12 +201,18 @@ TEST(it_walks_round_obstacles_that_cut_no_hole)
 
 TEST(it_plans_round_an_obstacle_that_fills_a_door)
 {
-    wits_world *world = scene_of("objects: [{floor: [-15, -15, 15, 15]}, {wall: [0, -15, 0, -1]}, {wall: [0, "
-                                 "1, 0, 9]}, {wall: [0, 11, 0, 15]}]\n"
-                                 "obstacles: [{at: [0, 1, 0], size: [1, 2, 1.6], carve: false}]\n"
-                                 "actors: [{at: [-10, 0, 0], goal: [10, 0, 0]}]");
-    assert_all_arrive(world, 1, 20);
-    wits_world_destroy(world);
+    for (uint32_t seed = 0; seed < CASES(30, 4); seed++) {
+        char yaml[400];
+        snprintf(yaml, sizeof yaml,
+                 "objects: [{floor: [-15, -15, 15, 15]}, {wall: [0, -15, 0, -1]}, {wall: [0, 1, 0, 9]}, "
+                 "{wall: [0, 11, 0, 15]}]\n"
+                 "obstacles: [{at: [0, 1, 0], size: [%g, 2, %g], carve: false}]\n"
+                 "actors: [{at: [-10, 0, %g], goal: [10, 0, 0]}]",
+                 0.2 + 0.8 * (seed % 3), 1.2 + 0.6 * (seed % 5), -0.2 * seed);
+        wits_world *world = world_from_yaml(NULL, seed, yaml);
+        assert_all_arrive(world, 1, 20);
+        wits_world_destroy(world);
+    }
 }
 
 TEST(an_idle_agent_lets_a_cart_by)

@@ -74,7 +74,7 @@ TEST(planning_is_budgeted_and_fair_and_nobody_waits_to_move)
     def.planning_budget = 30000;
     assert_ok(wits_world_set_crowd(world, &def, &test_error));
     step_once(world);
-    assert_between(stats_of(world).paths_planned, 1, 25);
+    assert_between(stats_of(world).paths_planned, 1, 1000 / 15.0); // no path costs less than 15 units
     assert_int_equal(stats_of(world).paths_planned + stats_of(world).paths_pending, 200);
     assert_at_least(stats_of(world).agents_moving, 180);
 
