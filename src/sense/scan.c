@@ -194,15 +194,44 @@ static bool cast_by_game(const scan_job *job, uint32_t total)
     return true;
 }
 
+WT_INLINE void prefetch_watcher(const wt_senses *senses, const wt_look *look)
+{
+    WT_PREFETCH(wt_look_pairs(senses, look));
+    WT_PREFETCH(&senses->minds[look->subject]);
+    WT_PREFETCH(&senses->actors->positions[look->subject]);
+    WT_PREFETCH(&senses->actors->facings[look->subject]);
+    WT_PREFETCH(&senses->actors->bodies[look->subject]);
+}
+
+/// Those who look at one target go one after another, since their rays pass through one part of the level.
+static bool order_looks(const scan_job *job)
+{
+    wt_senses *senses = job->senses;
+    if (!wt_array_resize(senses->env, &senses->look_order, senses->looks.count))
+        return false;
+    for (uint32_t i = 0; i < senses->looks.count; i++) {
+        const wt_look *look = &senses->looks.items[i];
+        uint64_t target = job->of_actors && look->rays > 0 ? wt_look_pairs(senses, look)->other : 0;
+        senses->look_order.items[i] = target << 32 | i;
+    }
+    wt_sort_keys(senses->look_order.items, senses->looks.count);
+    return true;
+}
+
 static void settle_looks(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     const scan_job *job = context;
     wt_senses *senses = job->senses;
-    for (const wt_look *look = senses->looks.items + begin; look < senses->looks.items + end; look++) {
+    const wt_look *looks = senses->looks.items;
+    const uint64_t *order = senses->look_order.items;
+    for (uint32_t place = begin; place < end; place++) {
+        const wt_look *look = &looks[(uint32_t)order[place]];
         wt_pair *pairs = wt_look_pairs(senses, look);
         uint32_t ray = look->first_ray;
-        if (job->of_actors && look + 2 < senses->looks.items + end)
-            wt_prefetch_records(senses, look[2].subject);
+        if (job->of_actors && place + 4 < end) {
+            prefetch_watcher(senses, &looks[(uint32_t)order[place + 4]]);
+            wt_prefetch_records(senses, looks[(uint32_t)order[place + 2]].subject);
+        }
         for (wt_pair *pair = pairs; pair < pairs + look->count; ray += pair++->rays) {
             if (pair->rays > 0 && senses->caster) {
                 pair->through = mean_through(senses->batch_through.items + ray, pair->rays);
@@ -230,7 +259,7 @@ static bool settle_all_looks(scan_job *job)
     if (total > 0 && senses->caster && !cast_by_game(job, total))
         return false;
     bool needs_level = (total > 0 && !senses->caster) || !job->of_actors;
-    if (needs_level && wits_level_prepare_rays(senses->level, NULL) != WITS_OK)
+    if (!order_looks(job) || (needs_level && wits_level_prepare_rays(senses->level, NULL) != WITS_OK))
         return false;
     wt_parallel_for(senses->env, senses->looks.count, job->of_actors ? SCAN_LOOK_RUN : 1, settle_looks, job);
     return true;

@@ -80,6 +80,7 @@ void wt_senses_destroy(wt_senses *senses)
                       senses->told,
                       senses->looks.items,
                       senses->look_counts.items,
+                      senses->look_order.items,
                       senses->batch.items,
                       senses->batch_through.items,
                       senses->requests.items,

@@ -173,6 +173,7 @@ struct wt_senses {
     wt_sense_worker *workers;
     WT_ARRAY(wt_look) looks;
     wt_indices look_counts;
+    wt_keys look_order;
     WT_ARRAY(wits_ray) batch;
     WT_ARRAY(float) batch_through;
     wt_request_list requests;
