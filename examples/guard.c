@@ -14,17 +14,6 @@ static void check(wits_status status)
     }
 }
 
-static wits_actor spawn(wits_world *world, const char *profile, const char *team, wits_vec3 at)
-{
-    wits_actor_def def = wits_default_actor_def();
-    snprintf(def.profile, sizeof def.profile, "%s", profile);
-    snprintf(def.team, sizeof def.team, "%s", team);
-    def.at = at;
-    wits_actor actor;
-    check(wits_actor_create(world, &def, &actor, &error));
-    return actor;
-}
-
 int main(void)
 {
     wits_world *world;
@@ -37,8 +26,9 @@ int main(void)
     check(wits_world_bake(world, NULL, &error));
 
     const wits_vec3 round[] = {{-10, 0, -8}, {10, 0, -8}, {10, 0, 8}, {-10, 0, 8}};
-    wits_actor guard = spawn(world, "guard", "keep", round[0]);
-    wits_actor thief = spawn(world, "", "thieves", (wits_vec3){-18, 0, 12});
+    wits_actor guard, thief;
+    check(wits_actor_spawn(world, "guard", "keep", round[0], &guard, &error));
+    check(wits_actor_spawn(world, NULL, "thieves", (wits_vec3){-18, 0, 12}, &thief, &error));
     check(wits_character_set_route(world, guard, round, 4, &error));
     check(wits_agent_go(world, thief, (wits_vec3){12, 0, 11}, &error));
 

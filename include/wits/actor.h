@@ -41,6 +41,9 @@ static inline wits_actor_def wits_default_actor_def(void)
 /// A null definition stands for the defaults, and `actor` may be null.
 WITS_API wits_status wits_actor_create(wits_world *world, const wits_actor_def *def, wits_actor *actor,
                                        wits_error *error);
+/// The same, with only these members set. Either name may be null, for none.
+WITS_API wits_status wits_actor_spawn(wits_world *world, const char *profile, const char *team, wits_vec3 at,
+                                      wits_actor *actor, wits_error *error);
 /// Inside a callback, the actor goes when the phase ends.
 WITS_API wits_status wits_actor_destroy(wits_world *world, wits_actor actor, wits_error *error);
 /// From its creation until it is destroyed, alive or dead.

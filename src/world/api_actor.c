@@ -34,6 +34,18 @@ wits_status wits_actor_create(wits_world *world, const wits_actor_def *def, wits
     return WITS_OK;
 }
 
+wits_status wits_actor_spawn(wits_world *world, const char *profile, const char *team, wits_vec3 at,
+                             wits_actor *actor, wits_error *error)
+{
+    wits_actor_def def = wits_default_actor_def();
+    WT_REQUIRE(error, wt_copy_text(def.profile, sizeof def.profile, profile ? profile : ""),
+               "profile is longer than %d bytes", WITS_NAME_SIZE - 1);
+    WT_REQUIRE(error, wt_copy_text(def.team, sizeof def.team, team ? team : ""),
+               "team is longer than %d bytes", WITS_NAME_SIZE - 1);
+    def.at = at;
+    return wits_actor_create(world, &def, actor, error);
+}
+
 static void remove_actor_now(wits_world *world, uint32_t slot)
 {
     for (uint32_t i = WT_PART_COUNT; i-- > 0;) {

@@ -26,6 +26,27 @@ TEST(an_actor_gives_back_its_definition)
     wits_world_destroy(world);
 }
 
+TEST(spawning_is_short_for_creating)
+{
+    wits_world *world = world_from_yaml(NULL, 1, "profiles: {ogre: {team: red, health: 300}}");
+    const wits_vec3 at = {1, 2, 3};
+    wits_actor actor;
+    wits_actor_def def = wits_default_actor_def();
+    assert_ok(wits_actor_spawn(world, "ogre", NULL, at, &actor, &test_error));
+    assert_ok(wits_actor_get(world, actor, &def, &test_error));
+    assert_true(def.health == 300 && def.at.z == 3 && strcmp(def.team, "red") == 0);
+    assert_ok(wits_actor_spawn(world, NULL, "blue", at, &actor, &test_error));
+    assert_ok(wits_actor_get(world, actor, &def, &test_error));
+    assert_true(def.health == 100 && strcmp(def.team, "blue") == 0);
+
+    char name[WITS_NAME_SIZE + 1] = {0};
+    memset(name, 'n', WITS_NAME_SIZE);
+    assert_fails(wits_actor_spawn(world, name, NULL, at, NULL, &test_error), WITS_INVALID_ARGUMENT,
+                 "profile");
+    assert_fails(wits_actor_spawn(world, NULL, name, at, NULL, &test_error), WITS_INVALID_ARGUMENT, "team");
+    wits_world_destroy(world);
+}
+
 TEST(damage_is_reported_once_and_death_is_final)
 {
     wits_world *world = world_from_yaml(NULL, 1, duel);
@@ -115,6 +136,6 @@ TEST(a_rollback_undoes_comings_and_goings)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(an_actor_gives_back_its_definition), RUN(damage_is_reported_once_and_death_is_final),
-          RUN(a_bad_call_changes_nothing), RUN(teams_are_enemies_until_told_otherwise),
-          RUN(a_rollback_undoes_comings_and_goings))
+TEST_MAIN(RUN(an_actor_gives_back_its_definition), RUN(spawning_is_short_for_creating),
+          RUN(damage_is_reported_once_and_death_is_final), RUN(a_bad_call_changes_nothing),
+          RUN(teams_are_enemies_until_told_otherwise), RUN(a_rollback_undoes_comings_and_goings))
