@@ -1,7 +1,7 @@
 # ./dev lint            formatting, clang-tidy, ShellCheck and the layering
 # shellcheck shell=bash
 
-need "${BENCH_PACKAGES[@]}" git clang-format clang-tidy shellcheck
+need "${BENCH_PACKAGES[@]}" git clang-format clang-tidy shellcheck libsdl2-dev
 
 say "Layers"
 tools/check-layers
