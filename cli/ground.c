@@ -8,11 +8,17 @@
 #include <stdio.h>
 #include <string.h>
 
-int cli_open_level(const cli_call *call, const char *path, cli_ground *ground)
+wits_import_def cli_import_def(const cli_call *call)
 {
     wits_import_def def = wits_default_import_def();
     def.scale = (float)cli_number(call, "--scale", 0);
     def.up = WITS_UP_Y + cli_choice(call, "--up", WITS_UP_DECLARED - WITS_UP_Y);
+    return def;
+}
+
+int cli_open_level(const cli_call *call, const char *path, cli_ground *ground)
+{
+    wits_import_def def = cli_import_def(call);
     wits_error error;
     if (wits_level_create(&call->services, &ground->level, &error) != WITS_OK ||
         wits_level_import(ground->level, path, &def, &error) != WITS_OK)

@@ -21,6 +21,9 @@ typedef struct cli_ground {
     wits_navmesh *navmesh;
 } cli_ground;
 
+/// What CLI_IMPORT_OPTIONS ask for.
+wits_import_def cli_import_def(const cli_call *call);
+
 /// Each of these returns an exit code. A level is read with the import options.
 int cli_open_level(const cli_call *call, const char *path, cli_ground *ground);
 /// A .nav file, a scene or a save.

@@ -53,5 +53,7 @@ if(WITS_TOOLS)
   set_target_properties(wits-cli PROPERTIES INSTALL_RPATH "$<$<BOOL:${BUILD_SHARED_LIBS}>:$ORIGIN/../${CMAKE_INSTALL_LIBDIR}>")
   install(TARGETS wits-cli)
   install(DIRECTORY scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/wits)
+  # The page of `wits view`, if `./dev build` has made it. CMake itself never needs Node.
+  install(FILES ${PROJECT_BINARY_DIR}/sandbox.html DESTINATION ${CMAKE_INSTALL_DATADIR}/wits OPTIONAL)
   install(DIRECTORY docs TYPE DOC)
 endif()

@@ -188,3 +188,7 @@ WITS_API wits_status wits_world_write_behavior(wits_world *world, const char *be
 /// As wits_decider_graph.
 WITS_API wits_status wits_world_graph_behavior(wits_world *world, const char *behavior, char *text,
                                                uint64_t capacity, uint64_t *size, wits_error *error);
+/// Fills a map with the character's behaviour as it stands, for a debugger. Each node has a `label`,
+/// `running`, `state` (whether it is a named one) and a list of `children`. A label is cut at 255 bytes.
+WITS_API wits_status wits_character_write_outline(const wits_world *world, wits_actor actor, wits_data *data,
+                                                  wits_node map, wits_error *error);

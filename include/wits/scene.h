@@ -40,5 +40,8 @@ WITS_API wits_status wits_actor_write(const wits_world *world, wits_actor actor,
 WITS_API wits_status wits_world_command(wits_world *world, const wits_data *data, wits_node map,
                                         wits_error *error);
 
+/// Drops the scene's script, as when a player takes over from it. Earlier snapshots can then not be restored.
+WITS_API wits_status wits_world_drop_script(wits_world *world, wits_error *error);
+
 /// Fills an empty document with the JSON Schema of scenes, which has every key's default, range and help.
 WITS_API wits_status wits_scene_schema(wits_data *schema, wits_error *error);

@@ -7,6 +7,7 @@ typedef struct graph_writer {
     const wt_program *program;
     char *text;
     uint64_t capacity, size;
+    bool plain; // not for Graphviz
 } graph_writer;
 
 static void graph_letter(graph_writer *writer, char letter)
@@ -26,9 +27,9 @@ static void graph_put(graph_writer *writer, const char *text)
 static void graph_quote(graph_writer *writer, const char *text)
 {
     for (; *text; text++) {
-        if (*text == '"' || *text == '\\')
+        if (!writer->plain && (*text == '"' || *text == '\\'))
             graph_letter(writer, '\\');
-        if (*text == '&')
+        if (!writer->plain && *text == '&')
             graph_put(writer, "&amp;");
         else
             graph_letter(writer, (unsigned char)*text < ' ' ? ' ' : *text);
@@ -61,7 +62,8 @@ static void graph_value(graph_writer *writer, wits_node value)
     else
         graph_quote(writer, wits_data_text(data, value));
     WT_EACH_CHILD (child, data, value) {
-        graph_put(writer, keyed ? "\\n" : child == wits_data_first(data, value) ? "" : ", ");
+        bool first = child == wits_data_first(data, value);
+        graph_put(writer, keyed && !writer->plain ? "\\n" : first ? "" : ", ");
         graph_quote(writer, wits_data_key(data, child));
         graph_put(writer, keyed ? ": " : "");
         graph_value(writer, child);
@@ -100,6 +102,14 @@ static void graph_label(graph_writer *writer, const wt_node *node)
         graph_put(writer, " ");
         graph_value(writer, node->source);
     }
+}
+
+void wt_node_label(const wt_library *library, const wt_program *program, const wt_node *node, char label[256])
+{
+    char whole[264] = ""; // a little longer, so that the cut falls between characters
+    graph_writer writer = {library, program, whole, sizeof whole - 1, 0, true};
+    graph_label(&writer, node);
+    wt_copy_text(label, 256, whole);
 }
 
 static void graph_node(graph_writer *writer, const wt_node *node);
@@ -191,7 +201,7 @@ wits_status wt_library_graph(const wt_library *library, const char *behavior, ch
     uint32_t index;
     WT_REQUIRE(error, behavior && size, "behavior or size is null");
     WT_TRY(wt_names_resolve(&library->names, behavior, "behaviour", &index, error));
-    graph_writer writer = {library, &library->programs.items[index], text, text ? capacity : 0, 0};
+    graph_writer writer = {library, &library->programs.items[index], text, text ? capacity : 0, 0, false};
     graph_put(&writer, "digraph \"");
     graph_quote(&writer, behavior);
     graph_put(&writer, "\" {\n  node [shape=box, fontname=\"sans-serif\", fontsize=10];\n"

@@ -157,6 +157,8 @@ wits_status wt_mind_report(wt_minds *minds, uint32_t slot, const char *action, w
 wits_status wt_mind_lesson(const wt_minds *minds, uint32_t slot, const char *tactic, const char *opponent,
                            wits_lesson *lesson, wits_error *error);
 
+void wt_mind_outline(const wt_minds *minds, uint32_t slot, wits_data *data, wits_node map);
+
 // For the actions and conditions of a vocabulary
 
 float wt_work_out(wt_tick *tick, const wt_term *term);

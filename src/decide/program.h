@@ -265,6 +265,10 @@ void wt_library_check(const wt_library *library, wits_error *problems, uint32_t 
 wits_status wt_library_graph(const wt_library *library, const char *behavior, char *text, uint64_t capacity,
                              uint64_t *size, wits_error *error);
 
+/// What the graph calls a node, as plain text on one line, cut to fit.
+void wt_node_label(const wt_library *library, const wt_program *program, const wt_node *node,
+                   char label[256]);
+
 /// Finds the hook, or adds it. It hides the vocabulary's word of the same name.
 wits_status wt_hooks_add(wt_env *env, wt_hooks *hooks, const char *name, bool is_action, uint32_t *index,
                          wits_error *error);

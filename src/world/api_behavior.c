@@ -240,3 +240,13 @@ wits_status wits_world_graph_behavior(wits_world *world, const char *behavior, c
     WT_TRY(open_cast(world, error));
     return wt_library_graph(world->characters->minds.library, behavior, text, capacity, size, error);
 }
+
+wits_status wits_character_write_outline(const wits_world *world, wits_actor actor, wits_data *data,
+                                         wits_node map, wits_error *error)
+{
+    uint32_t slot;
+    WT_TRY(character_slot(world, actor, &slot, error));
+    WT_REQUIRE(error, wits_data_kind(data, map) == WITS_NODE_MAP, "map is not a map of this document");
+    wt_mind_outline(&world->characters->minds, slot, data, map);
+    return wits_data_status(data, error);
+}

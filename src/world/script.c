@@ -175,6 +175,13 @@ wits_status wt_script_run(wits_world *world, wits_error *error)
     return status;
 }
 
+wits_status wits_world_drop_script(wits_world *world, wits_error *error)
+{
+    WT_TRY(wt_world_require_idle(world, error));
+    wt_script_destroy(world);
+    return WITS_OK;
+}
+
 void wt_script_destroy(wits_world *world)
 {
     if (!world->script)

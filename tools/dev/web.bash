@@ -44,3 +44,11 @@ build_npm_package() {
     (cd $folder && npm pkg set version="$(sed -n 's/^#define WITS_VERSION "\(.*\)"/\1/p' "$OLDPWD/include/wits/base.h")" &&
         npm pack --loglevel=error --pack-destination "$1" >/dev/null)
 }
+
+# The page with no world in it, beside build/wits, where `wits view` looks for it.
+build_page() {
+    generate_low_layer
+    build_wasm
+    node_modules/.bin/vite build --config sandbox/vite.config.mjs --logLevel warn
+    cp build/web/page/index.html build/sandbox.html
+}

@@ -1,7 +1,7 @@
 import { withDocument, writtenBy, type Document, type JsonMap } from "./document.js";
 import { unless } from "./error.js";
 import * as c from "./generated.js";
-import type { Point, Vec3 } from "./heap.js";
+import type { Point, Pointer, Vec3 } from "./heap.js";
 import { choose } from "./runtime.js";
 import type { World } from "./world.js";
 
@@ -10,6 +10,15 @@ export type SoundKind = (typeof soundKinds)[number];
 
 /** The names of the `sense` of a percept or a memory, by number. */
 export const senseNames = ["sight", "hearing", "touch", "poll", "items", "told"] as const;
+
+/** A node of a behaviour. */
+export interface Outline {
+  label: string;
+  running: boolean;
+  /** Whether it is a named state. */
+  state: boolean;
+  children: Outline[];
+}
 
 /** Someone in a world. It holds only a handle: compare actors with `is`. Once it is removed, most calls throw. */
 export class Actor {
@@ -123,6 +132,12 @@ export class Actor {
   /** Its target, aim and home, if it has a behaviour. */
   get character(): c.CharacterView | undefined {
     return unless(["wrong_state"], () => this.low.characterGetView(this.world.pointer, this.handle));
+  }
+
+  /** Its machine or tree as it stands, if it has a behaviour. */
+  outline(): Outline | undefined {
+    const write = (data: Pointer<"Data">) => this.low.characterWriteOutline(this.world.pointer, this.handle, data, c.WITS_ROOT);
+    return unless(["wrong_state"], () => writtenBy(this.low, write) as unknown as Outline);
   }
 
   /** Ends an action of the game's own that began with an `action_started` event. */

@@ -1,4 +1,4 @@
-export { Actor, senseNames, soundKinds, type SoundKind } from "./actor.js";
+export { Actor, senseNames, soundKinds, type Outline, type SoundKind } from "./actor.js";
 export type { Document, Json, JsonMap, Value } from "./document.js";
 export { Drawing, type Vertices } from "./drawing.js";
 export { WitsError, type ErrorCode } from "./error.js";

@@ -47,7 +47,7 @@ export class Race extends Resource<"Race"> {
 
   /** `state` is a word such as "braking". */
   standing(index: number): Omit<c.Standing, "state"> & { state: string } {
-    const standing = this.low.raceStanding(this.pointer, index);
+    const standing = this.low.raceGetStanding(this.pointer, index);
     return { ...standing, state: this.low.driverStateName(standing.state) };
   }
 

@@ -70,6 +70,11 @@ export class World extends Resource<"World"> {
     withDocument(this.low, command, (data) => this.low.worldCommand(this.pointer, data, c.WITS_ROOT));
   }
 
+  /** Drops the scene's script, as when a player takes over from it. */
+  dropScript(): void {
+    this.low.worldDropScript(this.pointer);
+  }
+
   // Actors
 
   /** Takes the keys of an actor in a scene, such as `{profile: "guard", at: [4, 0, 2]}`. */

@@ -1,0 +1,144 @@
+// One tab's 3D scene, with its lights and its two cameras.
+import {
+  Box3, Color, DirectionalLight, HemisphereLight, MathUtils, OrthographicCamera, PerspectiveCamera, Raycaster, Scene,
+  Sphere, Vector2, Vector3, MOUSE, TOUCH, type Ray, type WebGLRenderer,
+} from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import type { Vec3 } from "wits";
+
+export const viewNames = ["Orbit", "Top"] as const;
+export type ViewName = (typeof viewNames)[number];
+
+export const vector = ({ x, y, z }: Vec3): Vector3 => new Vector3(x, y, z);
+
+export class Stage {
+  readonly scene = new Scene();
+  readonly orbit = new PerspectiveCamera(32);
+  readonly top = new OrthographicCamera();
+  view: ViewName = "Orbit";
+  /** Shadows come only from what stands still, so they are drawn again only when this is set. */
+  shadowsAreStale = true;
+  #controls: Record<ViewName, OrbitControls>;
+  #sun = new DirectionalLight("#fff6e8", 1.75);
+  #size = new Vector2(1, 1);
+  #bounds = new Box3(new Vector3(-1, -1, -1), new Vector3(1, 1, 1));
+  #from = new Vector3();
+  #moved = false;
+
+  constructor(canvas: HTMLCanvasElement, background = "#dde4ea") {
+    this.scene.background = new Color(background);
+    this.#sun.castShadow = true;
+    this.#sun.shadow.mapSize.set(2048, 2048);
+    this.#sun.shadow.autoUpdate = false;
+    this.scene.add(new HemisphereLight("#f4f8ff", "#a9a398", 1.7), this.#sun, this.#sun.target);
+    this.top.up.set(0, 0, -1);
+    this.#controls = { Orbit: new OrbitControls(this.orbit, canvas), Top: new OrbitControls(this.top, canvas) };
+    this.#controls.Orbit.maxPolarAngle = Math.PI / 2 - 0.05;
+    this.#controls.Orbit.screenSpacePanning = false;
+    Object.assign(this.#controls.Top, {
+      enableRotate: false, mouseButtons: { LEFT: MOUSE.PAN, RIGHT: MOUSE.PAN }, touches: { ONE: TOUCH.PAN, TWO: TOUCH.DOLLY_PAN },
+    });
+    for (const controls of Object.values(this.#controls))
+      controls.addEventListener("change", () => (this.#moved = true));
+    this.listen(false);
+  }
+
+  get camera(): PerspectiveCamera | OrthographicCamera {
+    return this.view === "Orbit" ? this.orbit : this.top;
+  }
+
+  /** Whether the pointer moves the camera. */
+  listen(active: boolean): void {
+    for (const name of viewNames) this.#controls[name].enabled = active && name === this.view;
+  }
+
+  /** Lights the box, and shows all of it from that direction. */
+  frame(bounds: Box3, from = new Vector3(-0.25, 1.15, 1)): void {
+    this.#bounds = bounds.clone().expandByScalar(0.5);
+    this.#from = from.clone().normalize();
+    const { center, radius } = this.#bounds.getBoundingSphere(new Sphere());
+    this.#sun.position.set(-0.5, 1, 0.35).setLength(2 * radius).add(center);
+    this.#sun.target.position.copy(center);
+    this.#sun.shadow.normalBias = radius / 500;
+    Object.assign(this.#sun.shadow.camera, { left: -radius, right: radius, top: radius, bottom: -radius, near: radius, far: 3 * radius });
+    this.#sun.shadow.camera.updateProjectionMatrix();
+    this.shadowsAreStale = true;
+    this.#fit();
+  }
+
+  #fit(): void {
+    const { center, radius } = this.#bounds.getBoundingSphere(new Sphere()), { min, max } = this.#bounds;
+    const aspect = this.#size.x / this.#size.y, slope = Math.tan(MathUtils.degToRad(this.orbit.fov / 2));
+    const right = new Vector3(0, 1, 0).cross(this.#from).normalize(), up = this.#from.clone().cross(right);
+    let distance = 0;
+    for (let i = 0; i < 8; i++) {
+      const corner = new Vector3(i & 1 ? max.x : min.x, i & 2 ? max.y : min.y, i & 4 ? max.z : min.z).sub(center);
+      const needed = Math.max(Math.abs(corner.dot(up)) / 1.25, Math.abs(corner.dot(right)) / aspect / 1.08) / slope;
+      distance = Math.max(distance, corner.dot(this.#from) + needed);
+    }
+    this.orbit.position.copy(center).addScaledVector(this.#from, distance);
+    this.top.position.copy(center).setY(max.y + radius);
+    this.top.far = 4 * radius;
+    this.top.zoom = 1.7 / Math.max(max.z - min.z, (max.x - min.x) / aspect);
+    this.#controls.Orbit.maxDistance = 4 * distance;
+    for (const controls of Object.values(this.#controls)) {
+      controls.target.copy(center);
+      controls.update();
+    }
+    this.#moved = false;
+  }
+
+  /** Slides both cameras a share of the way to having a point in the middle. */
+  follow(point: Vec3, share: number): void {
+    for (const { target, object } of Object.values(this.#controls)) {
+      const shift = vector(point).sub(target).multiplyScalar(share);
+      target.add(shift);
+      object.position.add(shift);
+    }
+    this.#moved = true;
+  }
+
+  /** Puts the orbiting camera there. */
+  look(from: Vector3, at: Vector3): void {
+    this.orbit.position.copy(from);
+    this.#controls.Orbit.target.copy(at);
+    this.#controls.Orbit.update();
+  }
+
+  /** Brings the cameras up to date, for a canvas of that size. */
+  prepare(size: Vector2): void {
+    if (!size.equals(this.#size)) {
+      this.#size.copy(size);
+      if (!this.#moved) this.#fit();
+    }
+    const aspect = size.x / size.y, distance = this.#controls.Orbit.getDistance();
+    Object.assign(this.orbit, { aspect, near: distance / 30, far: 2 * distance + 2 * this.#bounds.getSize(new Vector3()).length() });
+    Object.assign(this.top, { left: -aspect, right: aspect });
+    this.camera.updateProjectionMatrix();
+    this.camera.updateMatrixWorld();
+  }
+
+  render(renderer: WebGLRenderer): void {
+    this.#sun.shadow.needsUpdate ||= this.shadowsAreStale;
+    this.shadowsAreStale = false;
+    renderer.render(this.scene, this.camera);
+  }
+
+  /** Pixels from the canvas's top left corner; undefined if the point is out of view. */
+  toScreen(point: Vec3): Vector2 | undefined {
+    const { x, y, z } = vector(point).project(this.camera);
+    return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1 ? undefined : new Vector2(1 + x, 1 - y).multiply(this.#size).divideScalar(2);
+  }
+
+  rayAt(pixel: Vector2): Ray {
+    const caster = new Raycaster();
+    caster.setFromCamera(new Vector2((2 * pixel.x) / this.#size.x - 1, 1 - (2 * pixel.y) / this.#size.y), this.camera);
+    return caster.ray;
+  }
+
+  /** The level direction that is right and forward by these amounts on the screen. */
+  heading(right: number, forward: number): Vector3 {
+    const across = new Vector3().setFromMatrixColumn(this.camera.matrixWorld, 0).setY(0).normalize();
+    return new Vector3(across.z, 0, -across.x).multiplyScalar(forward).addScaledVector(across, right).normalize();
+  }
+}
