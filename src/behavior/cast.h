@@ -45,7 +45,8 @@ typedef struct wt_character {
     float volume; // of the sound that it has heeded
 
     uint32_t traits, route; // shares
-    uint32_t point, unused;
+    uint32_t point;
+    uint32_t patience; // ms: until then it holds on to an enemy that it was already hunting when it saw it
     uint16_t flags, sound_kind;
     uint16_t mover, turner; // the actions that have its feet and its eyes, or zero
 } wt_character;

@@ -53,8 +53,11 @@ static const wits_percept *choose_target(const wt_tick *tick, const wt_senses *s
 static void watch_target(wt_tick *tick, const wits_percept *percept)
 {
     wt_character *me = wt_me(tick);
-    if (!(me->flags & WT_CHARACTER_SEES))
+    if (!(me->flags & WT_CHARACTER_SEES)) {
         wt_set_flag(me, WT_CHARACTER_WARY, percept->time < me->seen + 2 * ELUSIVE_TIME);
+        bool hunting = percept->time < me->news + 2 * ELUSIVE_TIME;
+        me->patience = tick->now + (hunting ? wt_milliseconds(ELUSIVE_TIME) : 0);
+    }
     if (!(me->flags & WT_CHARACTER_SEES) &&
         (percept->target != me->target || percept->time > me->seen + ALERT_AGAIN_AFTER)) {
         float range = wt_character_traits(wt_cast_of(tick), tick->slot)->character.alert_range;
@@ -86,7 +89,9 @@ void wt_take_stock(wt_tick *tick)
         return;
     }
     wt_set_flag(me, WT_CHARACTER_IN_VIEW, false);
-    if (aware && (me->flags & WT_CHARACTER_WARY) && wt_time_of(tick) < me->seen + ELUSIVE_TIME)
+    bool wary = (me->flags & WT_CHARACTER_WARY) && wt_time_of(tick) < me->seen + ELUSIVE_TIME;
+    bool patient = me->patience - tick->now - 1 < wt_milliseconds(ELUSIVE_TIME);
+    if (aware && (me->flags & WT_CHARACTER_SEES) && (wary || patient))
         return;
     wt_set_flag(me, WT_CHARACTER_SEES | WT_CHARACTER_WARY, false);
     me->lock = 0;
