@@ -129,7 +129,8 @@ static uint32_t find_betters(wt_walker *walker)
     for (uint32_t i = 0; i < walker->neighbor_count; i++) {
         const wt_neighbor *neighbor = &walker->neighbors[i];
         const wt_presence *other = &walker->crowd->presences[neighbor->slot];
-        bool rooted = wt_stands_firm(walker->agent, other) & (wt_dot2(other->wanted, other->wanted) < 0.01f);
+        bool rests = wt_dot2(other->wanted, other->wanted) < 0.01f;
+        bool rooted = wt_stands_firm(walker->agent, other) & rests;
         betters |= (uint32_t)((other->rank < walker->rank) & (neighbor->gap <= 2 * walker->size) & !rooted)
                    << i;
         opposed |= (other->bearing == WT_BEARING_WALKS) & (wt_dot2(neighbor->toward, walker->wanted) > 0);
