@@ -60,6 +60,9 @@ typedef struct wt_part {
 
     /// Frees its state, and leaves the world as if the part had never been used.
     void (*destroy)(wits_world *world);
+    /// Drops all that `archive` loads, even half loaded, and keeps its callbacks and what `archive_static`
+    /// loads. Null where `destroy` does just that.
+    void (*clear)(wits_world *world);
     /// Makes room for actors in slots below `capacity`, zeroed. False when memory ran out. State that is made
     /// later takes its size from `world->actors.capacity`.
     bool (*reserve)(wits_world *world, uint32_t capacity);
@@ -80,7 +83,7 @@ typedef struct wt_part {
     void (*archive_static)(wt_archive *archive, wits_world *world);
     uint64_t (*static_stamp)(const wits_world *world);
     /// All the rest. It is loaded after the actors and `reserve`: into a new world, or for a rollback over
-    /// one in use, whose memory it should use again and whose callbacks it keeps. After a failure `destroy`
+    /// one in use, whose memory it should use again and whose callbacks it keeps. After a failure `clear`
     /// follows.
     void (*archive)(wt_archive *archive, wits_world *world);
 

@@ -103,6 +103,12 @@ static void destroy_cast(wits_world *world)
     world->characters = NULL;
 }
 
+static void clear_cast(wits_world *world)
+{
+    if (world->characters)
+        wt_cast_clear(world->characters);
+}
+
 static bool reserve_cast(wits_world *world, uint32_t capacity)
 {
     return !world->characters || wt_cast_reserve(world->characters, capacity);
@@ -144,10 +150,10 @@ static bool archive_needs_cast(wt_archive *archive, wits_world *world, bool need
     return needed && wt_archive_allocated(archive, wt_world_need_cast(world, NULL) == WITS_OK);
 }
 
-// The ready behaviours are stored only beside a world's own, which may use them.
+// The ready behaviours are stored too: a running mind is a place in one, and a later version may change them.
 static void archive_behaviors(wt_archive *archive, wits_world *world)
 {
-    if (!archive_needs_cast(archive, world, behaviors_stamp(world) != 0))
+    if (!archive_needs_cast(archive, world, world->characters != NULL))
         return;
     wt_minds *minds = &world->characters->minds;
     wt_library_archive(archive, &world->env, minds->host->vocabulary, &minds->library);
@@ -160,8 +166,8 @@ static void archive_characters(wt_archive *archive, wits_world *world)
 {
     if (archive_needs_cast(archive, world, world->characters && world->characters->used))
         wt_cast_archive(archive, world->characters);
-    else if (wt_loading(archive) && world->characters)
-        wt_cast_clear(world->characters);
+    else if (wt_loading(archive))
+        clear_cast(world);
 }
 
 static void draw_cast(wits_world *world, uint32_t selected, wits_drawing *drawing)
@@ -180,6 +186,7 @@ static void check_behaviors(wits_world *world, wt_problems *problems)
 const wt_part wt_behavior_part = {
     .tag = "BHVR",
     .destroy = destroy_cast,
+    .clear = clear_cast,
     .reserve = reserve_cast,
     .remove = remove_character,
     .changed = character_changed,

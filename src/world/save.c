@@ -118,6 +118,22 @@ wits_status wits_world_snapshot(const wits_world *world, void *buffer, uint64_t 
     return wt_save_end(&archive, size);
 }
 
+// What is left of a restore that failed halfway is an empty world, into which another can go.
+static void clear_moving(wits_world *world)
+{
+    WT_EACH_PART (part) {
+        if (part->clear)
+            part->clear(world);
+        else if (part->destroy)
+            part->destroy(world);
+    }
+    wt_profiles_forget_actors(world);
+    wt_actors_clear(&world->actors);
+    wits_random_seed(&world->random, world->seed, 0);
+    world->events.pending.count = 0;
+    world->events.now = 0;
+}
+
 wits_status wits_world_restore(wits_world *world, const void *buffer, uint64_t size, wits_error *error)
 {
     WT_TRY(wt_world_require_idle(world, error));
@@ -132,14 +148,8 @@ wits_status wits_world_restore(wits_world *world, const void *buffer, uint64_t s
     uint64_t float_mode = wt_set_float_mode();
     archive_moving(&archive, world);
     wt_restore_float_mode(float_mode);
-    if (!wt_archive_ok(&archive)) {
-        wt_world_destroy_parts(world);
-        wt_profiles_forget_actors(world);
-        wt_actors_clear(&world->actors);
-        wits_random_seed(&world->random, world->seed, 0);
-        world->events.pending.count = 0;
-        world->events.now = 0;
-    }
+    if (!wt_archive_ok(&archive))
+        clear_moving(world);
     return archive.status;
 }
 

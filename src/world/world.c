@@ -24,7 +24,7 @@ wits_status wits_world_create(const wits_services *services, uint64_t seed, wits
     return wt_out_of_memory(error);
 }
 
-void wt_world_destroy_parts(wits_world *world)
+static void destroy_parts(wits_world *world)
 {
     for (uint32_t i = WT_PART_COUNT; i-- > 0;) {
         if (wt_parts[i]->destroy)
@@ -36,7 +36,7 @@ void wits_world_destroy(wits_world *world)
 {
     if (!world)
         return;
-    wt_world_destroy_parts(world);
+    destroy_parts(world);
     wt_script_destroy(world);
     wt_profiles_destroy(world);
     for (uint32_t type = 0; type < world->mesh_count; type++)

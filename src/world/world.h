@@ -50,7 +50,6 @@ wits_status wt_world_move(wits_world *world, float dt, wits_error *error);
 
 /// Fails for a null world, and inside a step.
 wits_status wt_world_require_idle(const wits_world *world, wits_error *error);
-void wt_world_destroy_parts(wits_world *world);
 
 /// What public calls on an actor start with: it checks `world` too.
 wits_status wt_world_slot(const wits_world *world, wits_actor actor, uint32_t *slot, wits_error *error);
