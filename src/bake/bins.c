@@ -3,6 +3,8 @@
 #include "base/sort.h"
 
 #define MOST_BAKED_TILES (1u << 20)
+// The sliver from a floor to a stray vertex is ground too, and would take minutes to bake.
+#define MOST_TILES_ALONG 4096
 
 // Tiles from `low` to `high`, both included.
 typedef struct tile_range {
@@ -17,6 +19,7 @@ typedef struct tile_scan {
     bool only_ground, either_side;
     bool (*visit)(void *context, wt_tile_key key, wt_bake_source source);
     void *context;
+    wt_bake_source *too_long; // with `only_ground`: the triangle over MOST_TILES_ALONG that stopped the scan
 } tile_scan;
 
 static inline tile_range tiles_near(const tile_scan *scan, wits_bounds box)
@@ -104,6 +107,10 @@ static bool scan_object(const tile_scan *scan, uint32_t slot)
             if (up == 0 || (up < 0 && !scan->either_side) ||
                 wt_triangle_area(scan->level, object, i) == WITS_NOT_WALKABLE)
                 continue;
+            if (wt_max_int(range.high.x - range.low.x, range.high.z - range.low.z) > MOST_TILES_ALONG) {
+                *scan->too_long = (wt_bake_source){slot, i};
+                return false;
+            }
         }
         if (!scan_source(scan, (wt_bake_source){slot, i}, range, p))
             return false;
@@ -152,7 +159,7 @@ typedef struct tile_finder {
     wt_tile_keys *keys;
     tile_numbers numbers;
     int32_t furthest; // tiles from the origin
-    bool too_far;
+    bool too_far, too_long;
     wt_bake_source last;
 } tile_finder;
 
@@ -190,6 +197,11 @@ static wits_status explain_too_many_tiles(const wits_level *level, const wt_bake
             error, WITS_OVER_LIMIT,
             "object \"%s\" has ground at (%g, %g, %g), over %g m from the origin; is that a stray vertex?",
             object->def.name, far.x, far.y, far.z, finder->furthest * tile);
+    if (finder->too_long)
+        return wt_fail(error, WITS_OVER_LIMIT,
+                       "object \"%s\" has a triangle over %d tiles of %g m long, which reaches (%g, %g, %g); "
+                       "is that a stray vertex, or is the scale not metres?",
+                       object->def.name, MOST_TILES_ALONG, tile, far.x, far.y, far.z);
     return wt_fail(error, WITS_OVER_LIMIT,
                    "the level needs over %u tiles of %g m by the time object \"%s\" reaches (%g, %g, %g); "
                    "is that a stray vertex, or is the scale not metres?",
@@ -209,6 +221,7 @@ wits_status wt_bake_find_tiles(wt_env *env, const wits_level *level, const wt_ba
     keys->count = 0;
     // Two tiles short of the lattice's end, which leaves room for margins.
     tile_finder finder = {.env = env, .keys = keys, .furthest = (1 << 30) / plan->lattice.span - 2};
+    wt_bake_source too_long = {WT_NONE, WT_NONE};
     tile_scan scan = {.level = level,
                       .per_metre = 1 / wt_tile_size(plan->lattice),
                       .reach = wt_bake_reach(plan),
@@ -216,7 +229,8 @@ wits_status wt_bake_find_tiles(wt_env *env, const wits_level *level, const wt_ba
                       .only_ground = true,
                       .either_side = plan->ready_made,
                       .visit = note_found_tile,
-                      .context = &finder};
+                      .context = &finder,
+                      .too_long = &too_long};
     if (within)
         scan.range = tiles_near(&scan, *within);
     scan.reach = 0;
@@ -226,7 +240,9 @@ wits_status wt_bake_find_tiles(wt_env *env, const wits_level *level, const wt_ba
         wt_sort(keys->items, keys->count, sizeof *keys->items, tile_key_before, NULL);
         return WITS_OK;
     }
-    bool over = finder.too_far || keys->count == MOST_BAKED_TILES;
+    finder.too_long = too_long.object != WT_NONE;
+    finder.last = finder.too_long ? too_long : finder.last;
+    bool over = finder.too_far || finder.too_long || keys->count == MOST_BAKED_TILES;
     keys->count = 0;
     return over ? explain_too_many_tiles(level, plan, &finder, error) : wt_out_of_memory(error);
 }
