@@ -172,8 +172,7 @@ static wits_status find_clusters(wits_clusters *clusters, clustering *work, cons
             keep_clusters(clusters, work);
         }
     }
-    wt_report_progress(env, 1);
-    return WITS_OK;
+    return wt_report_progress(env, 1) ? WITS_OK : wt_fail(error, WITS_CANCELLED, "it was cancelled");
 }
 
 wits_status wits_clusters_fit(const wits_services *services, const wits_clusters_def *def,

@@ -73,6 +73,8 @@ wits_status wits_actor_set_interest(wits_world *world, wits_actor actor, const c
     wits_word word;
     WT_TRY(take_kit_settings(world, actor, &slot, &settings, error));
     WT_REQUIRE(error, tag && *tag, "tag is null or empty");
+    wits_interest_def checked; // first, so that a refusal leaves no new word behind
+    WT_TRY(def ? wt_def_take(wits_interest_def_table(), &checked, def, error) : WITS_OK);
     WT_TRY(wt_word(&world->events, tag, &word, error));
     WT_TRY(wt_kit_set_interest(&settings, word, def, error));
     return give_kit_settings(world, slot, &settings, error);
