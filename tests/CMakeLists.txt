@@ -3,7 +3,7 @@ pkg_check_modules(test_packages REQUIRED IMPORTED_TARGET cmocka jansson)
 
 # tests/nav/test_links.c becomes the program and the test nav_links. Every other C file here is a helper.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
-list(FILTER test_sources EXCLUDE REGEX "^(cross|fuzz|package)/")
+list(FILTER test_sources EXCLUDE REGEX "^(cross|fuzz|package)/|^formats/write")
 set(helper_sources ${test_sources})
 list(FILTER test_sources INCLUDE REGEX "/test_[^/]*$")
 list(FILTER helper_sources EXCLUDE REGEX "/test_[^/]*$")
@@ -24,3 +24,9 @@ foreach(source ${test_sources})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endforeach()
+
+add_executable(formats_write formats/write.c)
+wits_set_flags(formats_write)
+target_link_libraries(formats_write PRIVATE test_helpers)
+
+add_subdirectory(fuzz)

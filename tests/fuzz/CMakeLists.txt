@@ -1,0 +1,13 @@
+# tests/fuzz/fuzz_text.c becomes fuzz_text. Without libFuzzer they are only compiled, so that they cannot rot.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source ${fuzz_sources})
+  get_filename_component(name ${source} NAME_WE)
+  if(WITS_SANITIZE MATCHES fuzzer)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  wits_set_flags(${name})
+  target_link_libraries(${name} PRIVATE test_helpers)
+endforeach()

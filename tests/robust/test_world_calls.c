@@ -1,0 +1,384 @@
+// A seeded walk of random calls on a world, between steps and from inside its callbacks. A call that is
+// refused changes nothing, and whatever state the walk reaches can be saved and resumed.
+#include "formats/samples.h"
+#include "formats/uses.h"
+#include "robust/wild.h"
+#include "support/check.h"
+#include "support/worlds.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static wits_world *world;
+static struct {
+    handles actors, objects, volumes, obstacles, links, items, zones, triggers, listeners;
+} given;
+static bool callbacks_meddle;
+
+#define W (one_in(60) ? NULL : world)
+#define ACTOR wild_handle(&given.actors)
+#define WA W, ACTOR
+#define LEVEL wits_world_level(W)
+#define MESH wits_world_navmesh(W, one_in(4))
+#define LIST wild_room(), below(5), wild_room()
+#define TEAM wild_name("red|blue|farm")
+#define TAG wild_name("health|loot|human|alarm")
+#define TWO(type, value) (one_in(20) ? NULL : (type[]){value, value})
+#define NOISE (wits_noise){ACTOR, wild_point(), (int32_t)wild_index(6), wild_float(2), 0}
+#define RAY (wits_ray){wild_point(), wild_point(), UINT32_MAX}
+#define POSE (wits_pose){wild_point(), wild_direction(), wild_direction()}
+
+static const wits_filter *wild_filter(void)
+{
+    static wits_filter filter;
+    filter = wits_default_filter();
+    filter.areas = one_in(2) ? filter.areas : wild_index(8);
+    filter.snap = wild_float(3);
+    float cost = wild_float(5);
+    filter.costs[below(4)] = cost;
+    return one_in(3) ? NULL : &filter;
+}
+
+static void actor_calls(pick *p)
+{
+    CALL(actor_create, W, DEF(actor), new_handle(&given.actors));
+    CALL(actor_destroy, W, one_in(2) ? ACTOR : 0);
+    CALL(actor_find, W, wild_name("thief|ox"), wild_room());
+    CALL(actor_get, WA, RESULT(wits_actor_def));
+    CALL(actor_set, WA, DEF(actor));
+    CALL(actor_get_pose, WA, wild_room());
+    CALL(actor_set_pose, WA, TWO(wits_pose, POSE));
+    CALL(actor_set_poses, W, TWO(wits_actor, ACTOR), below(3), TWO(wits_pose, POSE));
+    CALL(actor_get_poses, W, TWO(wits_actor, ACTOR), below(3), wild_room());
+    CALL(actor_warp, WA, wild_point());
+    CALL(actor_damage, WA, wild_float(80), ACTOR);
+    CALL(actor_heal, WA, wild_float(80), ACTOR);
+    CALL(actor_revive, WA);
+    CALL(actor_stance, WA, ACTOR, wild_room());
+    CALL(team_set_stance, W, TEAM, TEAM, (int32_t)wild_index(3));
+    CALL(world_reserve, W, wild_index(100));
+    CALL(world_get_stats, W, RESULT(wits_world_stats));
+    CALL(world_snapshot, W, wild_room(), below(1024), wild_room());
+    CALL(world_restore, W, wild_room(), below(1024));
+    CALL(world_load_profiles, W, wild_room(), below(1024));
+    CALL(world_load_navmesh, W, wild_room(), below(1024));
+    ASK(world_actors, W, LIST);
+    ASK(world_events, W, wild_room());
+    ASK(world_word, W, wild_index(50));
+    ASK(actor_name, WA);
+    ASK(actor_health, WA);
+}
+
+static void agent_calls(pick *p)
+{
+    CALL(agent_set, WA, DEF(agent));
+    CALL(agent_get, WA, RESULT(wits_agent_def));
+    CALL(agent_remove, WA);
+    CALL(agent_set_filter, WA, wild_filter());
+    CALL(agent_get_filter, WA, RESULT(wits_filter));
+    CALL(agent_go, WA, wild_point());
+    CALL(agent_go_many, W, TWO(wits_actor, ACTOR), below(3), TWO(wits_vec3, wild_point()));
+    CALL(agent_follow, WA, ACTOR);
+    CALL(agent_stop, WA);
+    CALL(agent_resume, WA);
+    CALL(agent_clear, WA);
+    CALL(agent_push, WA, wild_direction());
+    CALL(agent_face, WA, wild_direction());
+    CALL(agent_finish_link, WA);
+    CALL(agent_get_state, WA, RESULT(wits_agent_state));
+    CALL(agent_get_states, W, TWO(wits_actor, ACTOR), below(3), RESULT(wits_agent_state), 8 * below(20));
+    CALL(agent_corners, WA, LIST);
+    CALL(agent_steer, WA, DEF(steering), one_in(2) ? ACTOR : 0);
+    CALL(agent_drive, WA, wild_direction());
+    CALL(agent_join_flock, WA, DEF(flock));
+    CALL(agent_leave_flock, WA);
+    CALL(agent_escort, WA, ACTOR, wild_float(3), wild_float(3));
+    CALL(agent_form_up, WA, TWO(wits_actor, ACTOR), below(3), (int32_t)wild_index(5), wild_float(3));
+    CALL(world_set_crowd, W, DEF(crowd));
+}
+
+static void sense_calls(pick *p)
+{
+    CALL(actor_set_sight, WA, DEF(sight));
+    CALL(actor_get_sight, WA, RESULT(wits_sight_def));
+    CALL(actor_set_hearing, WA, DEF(hearing));
+    CALL(actor_set_footsteps, WA, DEF(footsteps));
+    CALL(actor_set_touch, WA, DEF(touch));
+    CALL(actor_set_poll, WA, DEF(poll));
+    CALL(actor_set_memory, WA, DEF(memory));
+    CALL(actor_set_emotion, WA, DEF(emotion));
+    CALL(actor_set_item_sense, WA, DEF(item_sense));
+    CALL(actor_set_interest, WA, TAG, DEF(interest));
+    CALL(actor_set_importance, WA, wild_float(2));
+    CALL(actor_set_mood, WA, (wits_mood){wild_float(1), wild_float(1)});
+    CALL(world_make_noise, W, NOISE);
+    CALL(actor_make_noise, WA, (int32_t)wild_index(6), wild_float(2));
+    CALL(actor_report_contact, WA,
+         (wits_contact){ACTOR, wild_point(), wild_direction(), wild_float(9), (int32_t)wild_index(4)});
+    CALL(actor_percepts, WA, wild_index(64), TAG, LIST);
+    CALL(actor_clear_percepts, WA, wild_index(64));
+    CALL(actor_handle_sounds, WA);
+    CALL(actor_perceive, WA,
+         &(wits_percept){wild_float(2), ACTOR, wild_point(), wild_direction(), wild_point(), wild_float(1),
+                         wild_float(1), wild_float(1), (int32_t)wild_index(12), (int32_t)wild_index(6),
+                         wild_index(5), wild_index(32)});
+    CALL(actor_explain_sight, WA, ACTOR, RESULT(wits_explanation));
+    CALL(actor_explain_hearing, WA, NOISE, RESULT(wits_explanation));
+    CALL(actor_remember, WA,
+         &(wits_memory){wild_float(2), ACTOR, 0, wild_point(), wild_direction(), wild_direction(), wild_float(1),
+                        (int32_t)wild_index(3), (int32_t)wild_index(9), wild_index(5), wild_index(8)},
+         TAG);
+    CALL(actor_strengthen, WA, ACTOR, TAG, wild_float(1));
+    CALL(actor_forget, WA, (int32_t)wild_index(3), ACTOR, TAG);
+    CALL(actor_memories, WA, (int32_t)wild_index(3), wild_float(1), LIST);
+    CALL(actor_dump_memory, WA, wild_room(), below(200), wild_room());
+    CALL(actor_tell_allies, WA, ACTOR, wild_float(30));
+    CALL(team_set, W, TEAM, DEF(team));
+    CALL(team_get, W, TEAM, RESULT(wits_team_def));
+    CALL(team_habits, W, TEAM, LIST);
+    CALL(world_set_senses, W, DEF(senses));
+    CALL(world_set_environment, W, DEF(environment));
+    CALL(world_ambience, W, wild_point(), wild_room());
+    ASK(actor_sees, WA, ACTOR);
+    ASK(actor_threat, WA, wild_room());
+    ASK(actor_last_sound, WA, (int32_t)wild_index(6), wild_room());
+    ASK(actor_new_sound, WA, wild_room());
+    ASK(actor_last_touch, WA, TAG, wild_room());
+    ASK(actor_recall, WA, ACTOR, TAG, wild_room());
+    ASK(actor_best_item, WA, TAG, wild_room());
+}
+
+static void furniture_calls(pick *p)
+{
+    CALL(item_create, W, DEF(item), new_handle(&given.items));
+    CALL(item_destroy, W, wild_handle(&given.items));
+    CALL(item_move, W, wild_handle(&given.items), wild_point());
+    CALL(item_get, W, wild_handle(&given.items), RESULT(wits_item_def));
+    CALL(item_find, W, wild_name("kit|crown"), new_handle(&given.items));
+    CALL(actor_collect, WA, wild_handle(&given.items));
+    CALL(zone_create, W, DEF(zone), new_handle(&given.zones));
+    CALL(zone_destroy, W, wild_handle(&given.zones));
+    CALL(zone_set, W, wild_handle(&given.zones), DEF(zone));
+    CALL(zone_find, W, wild_name("lamp"), new_handle(&given.zones));
+    CALL(trigger_create, W, DEF(trigger), new_handle(&given.triggers));
+    CALL(trigger_destroy, W, wild_handle(&given.triggers));
+    CALL(trigger_set, W, wild_handle(&given.triggers), DEF(trigger));
+    CALL(trigger_find, W, wild_name("plate|scent"), new_handle(&given.triggers));
+    CALL(trigger_toggle, W, wild_handle(&given.triggers));
+    CALL(trigger_actors, W, wild_handle(&given.triggers), LIST);
+    CALL(listener_create, W, DEF(listener), new_handle(&given.listeners));
+    CALL(listener_destroy, W, wild_handle(&given.listeners));
+    CALL(signal_send, W, TAG,
+         &(wits_signal){wild_float(1), ACTOR, 0, wild_point(), wild_float(1), wild_index(3), wild_index(3)});
+    CALL(signal_queue, W, TAG,
+         &(wits_signal){wild_float(1), ACTOR, 0, wild_point(), wild_float(1), wild_index(3), wild_index(3)});
+    CALL(world_set_signals, W, DEF(signals));
+    CALL(world_get_signal_stats, W, RESULT(wits_signal_stats));
+    ASK(world_clear_signals, W);
+    ASK(world_items, W, LIST);
+    ASK(listener_count, W, TAG);
+}
+
+static void character_calls(pick *p)
+{
+    CALL(character_set, WA, DEF(character));
+    CALL(character_get, WA, RESULT(wits_character_def));
+    CALL(character_enter, WA, wild_name("pray|choose|patrol|chase|attack|search|flee"));
+    CALL(character_get_view, WA, RESULT(wits_character_view));
+    CALL(character_get_value, WA, wild_name("prayers|damage"), wild_room());
+    CALL(character_set_value, WA, wild_name("prayers|damage|search_time|flee_health|range"), wild_float(9));
+    CALL(character_lesson, WA, wild_name("rest|fret"), TEAM, wild_room());
+    CALL(character_set_route, WA, TWO(wits_vec3, wild_point()), below(3));
+    CALL(character_set_post, WA, wild_point(), wild_direction());
+    CALL(character_patrol, WA, (int32_t)wild_index(4));
+    CALL(character_set_aim, WA, DEF(aim));
+    CALL(character_report, WA, wild_name("ring"), (int32_t)wild_index(3));
+    CALL(world_fire, W, (wits_projectile){ACTOR, wild_point(), wild_direction(), wild_float(9), wild_float(30)});
+    CALL(world_graph_behavior, W, wild_name("priest|guard"), wild_room(), below(1024), wild_room());
+    ASK(character_state, WA);
+    ASK(world_projectiles, W, wild_room());
+}
+
+static void level_calls(pick *p)
+{
+    CALL(level_set_area, LEVEL, wild_name("mud|road"), wild_float(5), wild_room());
+    CALL(level_set_material, LEVEL, DEF(material), wild_room());
+    CALL(level_get_material, LEVEL, wild_index(3), RESULT(wits_material_def));
+    CALL(level_add_box, LEVEL, DEF(object), wild_point(), (wits_vec3){wild_float(3), 2, wild_float(3)},
+         new_handle(&given.objects));
+    CALL(level_add_mesh, LEVEL, DEF(object), (wits_vec3[]){wild_point(), wild_point(), wild_point()}, 3,
+         (uint32_t[]){0, 1, wild_index(3)}, below(2), TWO(uint16_t, (uint16_t)wild_index(2)),
+         new_handle(&given.objects));
+    CALL(level_add_mesh, LEVEL, DEF(object), NULL, wild_index(3), NULL, wild_index(3), NULL, wild_room());
+    CALL(level_add_grid, LEVEL, DEF(object), TWO(uint8_t, (uint8_t)wild_index(3)), below(3), below(2),
+         wild_float(2), wild_float(3), new_handle(&given.objects));
+    CALL(level_add_height_field, LEVEL, DEF(object), (float[]){0, wild_float(1), 0, 1}, below(3), 2,
+         wild_float(3), new_handle(&given.objects));
+    CALL(level_add_height_field, LEVEL, NULL, (float[]){0}, UINT32_MAX, 2 + below(UINT32_MAX - 2), 1, NULL);
+    CALL(level_find_object, LEVEL, wild_name("wall|roof|pens|dune"), new_handle(&given.objects));
+    CALL(level_replace_object, LEVEL, wild_handle(&given.objects), wild_handle(&given.objects));
+    CALL(level_move_object, LEVEL, wild_handle(&given.objects), wild_point(), wild_turn());
+    CALL(level_set_object, LEVEL, wild_handle(&given.objects), DEF(object));
+    CALL(level_remove_object, LEVEL, wild_handle(&given.objects));
+    CALL(level_add_volume, LEVEL, DEF(volume), new_handle(&given.volumes));
+    CALL(level_remove_volume, LEVEL, wild_handle(&given.volumes));
+    CALL(level_add_obstacle, LEVEL, DEF(obstacle), new_handle(&given.obstacles));
+    CALL(level_find_obstacle, LEVEL, wild_name("door|cart"), new_handle(&given.obstacles));
+    CALL(level_move_obstacle, LEVEL, wild_handle(&given.obstacles), wild_point(), wild_turn());
+    CALL(level_enable_obstacle, LEVEL, wild_handle(&given.obstacles), (int32_t)wild_index(2));
+    CALL(level_set_obstacle_velocity, LEVEL, wild_handle(&given.obstacles), wild_direction());
+    CALL(level_set_obstacle, LEVEL, wild_handle(&given.obstacles), DEF(obstacle));
+    CALL(level_remove_obstacle, LEVEL, wild_handle(&given.obstacles));
+    CALL(level_cast_rays, LEVEL, TWO(wits_ray, RAY), below(3), wild_room());
+    CALL(level_are_blocked, LEVEL, TWO(wits_ray, RAY), below(3), wild_room());
+    CALL(level_walls, LEVEL, RAY, LIST);
+    CALL(level_get_info, LEVEL, RESULT(wits_level_info));
+}
+
+static void navmesh_calls(pick *p)
+{
+    static wits_random random = {1, 1};
+    CALL(navmesh_add_link, MESH, DEF(link), new_handle(&given.links));
+    CALL(navmesh_find_link, MESH, wild_name("ladder"), new_handle(&given.links));
+    CALL(navmesh_set_link, MESH, wild_handle(&given.links), DEF(link));
+    CALL(navmesh_move_link, MESH, wild_handle(&given.links), wild_point(), wild_point());
+    CALL(navmesh_enable_link, MESH, wild_handle(&given.links), (int32_t)wild_index(2));
+    CALL(navmesh_remove_link, MESH, wild_handle(&given.links));
+    CALL(navmesh_set_rebake, MESH, DEF(rebake));
+    CALL(navmesh_unload_tile, MESH, (wits_tile){(int32_t)wild_index(3), (int32_t)wild_index(3)});
+    CALL(navmesh_bake_tile, MESH, LEVEL, (wits_tile){(int32_t)wild_index(3), (int32_t)wild_index(3)});
+    CALL(navmesh_save_tile, MESH, wits_navmesh_tile_at(MESH, wild_point()), wild_room(), 1024, wild_room());
+    CALL(navmesh_nearest, MESH, wild_filter(), wild_point(), wild_room());
+    CALL(navmesh_height, MESH, wild_filter(), wild_point(), wild_room());
+    CALL(navmesh_walk, MESH, wild_filter(), wild_point(), wild_point(), wild_room());
+    CALL(navmesh_slide, MESH, wild_filter(), wild_point(), wild_point(), wild_room());
+    CALL(navmesh_nearest_edge, MESH, wild_filter(), wild_point(), wild_room());
+    CALL(navmesh_walls, MESH, wild_filter(), wild_point(), wild_float(9), LIST);
+    CALL(navmesh_random_point, MESH, wild_filter(), &random, wild_room());
+    CALL(navmesh_random_near, MESH, wild_filter(), wild_point(), wild_float(9), &random, wild_room());
+    CALL(navmesh_reachable, MESH, wild_filter(), wild_point(), wild_point(), wild_room());
+    CALL(navmesh_get_info, MESH, RESULT(wits_navmesh_info));
+    CALL(path_explain, MESH, LEVEL, wild_filter(), wild_point(), wild_point(), RESULT(wits_diagnosis));
+    ASK(navmesh_triangles, MESH, LIST);
+    ASK(navmesh_links, MESH, LIST);
+    ASK(navmesh_area_name, MESH, wild_index(4));
+}
+
+static void all_calls(pick *p)
+{
+    actor_calls(p), agent_calls(p), sense_calls(p), furniture_calls(p), character_calls(p);
+    level_calls(p), navmesh_calls(p);
+}
+
+static void meddle(void)
+{
+    static int depth; // a signal sent from a listener comes back here
+    if (!callbacks_meddle || depth > 1)
+        return;
+    depth++;
+    call_one_of(all_calls);
+    if (one_in(8))
+        assert_int_equal(wits_world_step(world, 0.1f, NULL), WITS_WRONG_STATE);
+    depth--;
+}
+
+static void hear(void *context, wits_world *own, wits_listener listener, const wits_signal *signal)
+{
+    (void)context, (void)own, (void)listener, (void)signal;
+    meddle();
+}
+
+static float mood(void *context, const wits_call *call)
+{
+    (void)context, (void)call;
+    meddle();
+    return callbacks_meddle ? wild_float(1) : 1;
+}
+
+static wits_outcome ring(void *context, const wits_call *call)
+{
+    (void)context;
+    if (callbacks_meddle && one_in(30))
+        wits_actor_destroy(world, call->self, NULL);
+    meddle();
+    return callbacks_meddle ? (int32_t)wild_index(3) : WITS_OUTCOME_RUNNING;
+}
+
+static void bind_callbacks(wits_world *any)
+{
+    assert_ok(wits_world_bind_listener(any, "hear", hear, NULL, &test_error));
+    assert_ok(wits_world_bind_condition(any, "mood", mood, NULL, &test_error));
+    assert_ok(wits_world_bind_action(any, "ring", ring, NULL, &test_error));
+}
+
+static void check_soundness(uint64_t seed)
+{
+    wits_actor actors[64];
+    uint32_t count;
+    wits_world_actors(world, actors, 64, &count);
+    for (uint32_t i = 0; i < count && i < 64; i++) {
+        wits_pose pose;
+        assert_ok(wits_actor_get_pose(world, actors[i], &pose, &test_error));
+        assert_true(isfinite(pose.at.x + pose.at.y + pose.at.z + pose.facing.x + pose.velocity.x));
+    }
+    assert_ok(wits_navmesh_validate(wits_world_navmesh(world, 0), &test_error));
+    wits_world *copy = world_copy(modest_services(), world);
+    bind_callbacks(copy);
+    callbacks_meddle = false;
+    for (int step = 0; step < 3; step++) {
+        if (wits_world_hash(copy) != wits_world_hash(world))
+            fail_msg("seed %u: a copy differs after %d steps", (uint32_t)seed, step);
+        wits_status stepped = wits_world_step(world, 0.05f, NULL);
+        if (wits_world_step(copy, 0.05f, NULL) == WITS_OUT_OF_MEMORY || stepped == WITS_OUT_OF_MEMORY)
+            break;
+    }
+    work_world(copy, 0);
+    wits_world_destroy(copy);
+}
+
+// Goes on a little with calls of all kinds, and comes back unless one of them changed what is fixed.
+static void stray_and_roll_back(uint64_t seed)
+{
+    uint64_t size, hash = wits_world_hash(world);
+    void *snapshot = snapshot_of(world, &size);
+    for (int call = 0; call < 8; call++)
+        call_one_of(all_calls);
+    wits_world_step(world, 0.1f, NULL);
+    wits_status status = wits_world_restore(world, snapshot, size, &test_error);
+    if (status != WITS_WRONG_STATE && (status != WITS_OK || wits_world_hash(world) != hash))
+        fail_msg("seed %u: a rollback went astray: %s", (uint32_t)seed, status ? test_error.message : "");
+    free(snapshot);
+}
+
+static void walk_the_village(uint64_t seed)
+{
+    memset(&given, 0, sizeof given);
+    world = village_after(modest_services(), 0);
+    bind_callbacks(world);
+    wits_world_actors(world, given.actors.items, 24, &given.actors.count);
+    for (int round = 1; round <= 40; round++) {
+        for (int call = 0; call < 12; call++) {
+            callbacks_meddle = false;
+            uint64_t hash = wits_world_hash(world);
+            pick made = call_one_of(all_calls);
+            if (made.status != WITS_OK && wits_world_hash(world) != hash)
+                fail_msg("seed %u: wits_%s changed the world, but said: %s", (uint32_t)seed, made.call,
+                         test_error.message);
+        }
+        callbacks_meddle = true;
+        wits_world_step(world, wild_float(0.2f), NULL);
+        if (round % 5 == 0)
+            stray_and_roll_back(seed);
+        if (round % 10 == 0)
+            check_soundness(seed);
+    }
+    wits_world_destroy(world);
+}
+
+TEST(no_call_harms_a_world)
+{
+    for_each_seed(walk_the_village, CASES(60, 12));
+}
+
+TEST_MAIN(RUN(no_call_harms_a_world))
