@@ -76,7 +76,8 @@ static void *make_tile(uint64_t *size)
 static void *make_decider(uint64_t *size)
 {
     static const char lamp[] =
-        "{actions: [hum], behaviors: {lamp: {blackboard: {lit: 0}, team_blackboard: {all: 0}, machine: {states: {"
+        "{actions: [hum], behaviors: {lamp: {blackboard: {lit: 0}, team_blackboard: {all: 0}, machine: "
+        "{states: {"
         " dark: {do: {learn: {a: {do: {wait: 9}}, b: {do: hum}}}, transitions: [{if: time > 1, to: bright}]},"
         " bright: {do: {sequence: [{add: {lit: 1, all: 1}}, {wait: 2}]}, transitions: [{to: dark}]}}}}}}";
     wits_decider *decider;
@@ -93,9 +94,9 @@ static void *make_decider(uint64_t *size)
     RETURN_SAVED(wits_decider_save, decider, wits_decider_destroy(decider));
 }
 
-const wits_waypoint sample_circuit[8] = {{.at = {0, 0, 0}},    {.at = {20, 0, -4}}, {.at = {40, 0, 0}},
-                                         {.at = {50, 0, 16}},  {.at = {40, 0, 32}}, {.at = {20, 0, 36}},
-                                         {.at = {0, 0, 32}},   {.at = {-10, 0, 16}}};
+const wits_waypoint sample_circuit[8] = {{.at = {0, 0, 0}},   {.at = {20, 0, -4}}, {.at = {40, 0, 0}},
+                                         {.at = {50, 0, 16}}, {.at = {40, 0, 32}}, {.at = {20, 0, 36}},
+                                         {.at = {0, 0, 32}},  {.at = {-10, 0, 16}}};
 
 wits_race *race_after(int steps)
 {

@@ -25,8 +25,15 @@ extern const wits_waypoint sample_circuit[8];
 wits_race *race_after(int steps);
 
 /// Rows of two columns, in two groups: the even rows near (0, 0) and the odd ones near (10, 10).
-enum { SAMPLE_ROWS = 20 };
+enum {
+    SAMPLE_ROWS = 20
+};
 void sample_table(double table[2 * SAMPLE_ROWS], uint32_t labels[SAMPLE_ROWS]);
 
 /// The steps at which the world and the race are saved, and at which their snapshots are taken.
-enum { VILLAGE_SAVED_AT = 30, VILLAGE_SNAPPED_AT = 54, RACE_SAVED_AT = 120, RACE_SNAPPED_AT = 180 };
+enum {
+    VILLAGE_SAVED_AT = 30,
+    VILLAGE_SNAPPED_AT = 54,
+    RACE_SAVED_AT = 120,
+    RACE_SNAPPED_AT = 180
+};

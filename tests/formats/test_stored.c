@@ -1,5 +1,6 @@
 // The files of format 1, which every version must open. These tests ask what the files mean, and never how
-// later steps come out to the bit. Snapshots need not outlast their version, so a later one may drop them here.
+// later steps come out to the bit. Snapshots need not outlast their version, so a later one may drop them
+// here.
 #include "base/archive.h"
 #include "formats/samples.h"
 #include "support/check.h"
@@ -85,7 +86,8 @@ TEST(a_level_a_navmesh_and_a_tile)
     check_level(level);
     LOAD(wits_navmesh_load, "navmesh.nav", navmesh);
     assert_ok(wits_navmesh_unload_tile(navmesh, (wits_tile){0, 0}, &test_error));
-    assert_int_equal(wits_navmesh_height(navmesh, NULL, (wits_vec3){2, 0, 2}, &(float){0}, NULL), WITS_NOT_FOUND);
+    assert_int_equal(wits_navmesh_height(navmesh, NULL, (wits_vec3){2, 0, 2}, &(float){0}, NULL),
+                     WITS_NOT_FOUND);
     LOAD_INTO(wits_navmesh_load_tile, "tile.nav", navmesh);
     check_navmesh(navmesh);
     wits_navmesh_destroy(navmesh);
@@ -109,7 +111,8 @@ static void check_cast(const wits_world *world)
     assert_ok(wits_agent_get_state(world, thief, &agent, &test_error));
     assert_near(agent.destination.x, 18, 0.01);
     assert_at_most(wits_actor_health(world, actor_called(world, "soldier")), 99);
-    assert_ok(wits_character_get_value(world, actor_called(world, "priest"), "prayers", &prayers, &test_error));
+    assert_ok(
+        wits_character_get_value(world, actor_called(world, "priest"), "prayers", &prayers, &test_error));
     assert_at_least(prayers, 1);
     assert_ok(wits_item_find(world, "kit", &(wits_item){0}, &test_error));
     assert_int_equal(wits_item_find(world, "crown", &(wits_item){0}, NULL), WITS_NOT_FOUND);
@@ -138,7 +141,8 @@ TEST(a_world_and_its_snapshot)
 // Or else a later version, with a better guard, could not tell what a running one was doing.
 TEST(a_save_holds_the_source_of_the_ready_characters)
 {
-    wits_world *world = world_from_yaml(NULL, 1, "{objects: [{floor: [0, 0, 9, 9]}], actors: [{behavior: guard}]}");
+    wits_world *world =
+        world_from_yaml(NULL, 1, "{objects: [{floor: [0, 0, 9, 9]}], actors: [{behavior: guard}]}");
     uint64_t length, at = 0;
     char *save = saved_world(world, &length);
     while (at + 11 < length && memcmp(save + at, "transitions", 11) != 0)
@@ -248,5 +252,6 @@ TEST(models)
 }
 
 TEST_MAIN(RUN(each_format_has_each_kind_and_a_later_one_is_named), RUN(a_level_a_navmesh_and_a_tile),
-          RUN(a_world_and_its_snapshot), RUN(a_save_holds_the_source_of_the_ready_characters), RUN(a_packed_scene), RUN(a_decider), RUN(a_race_and_its_snapshot),
-          RUN(a_game_of_hockey), RUN(models))
+          RUN(a_world_and_its_snapshot), RUN(a_save_holds_the_source_of_the_ready_characters),
+          RUN(a_packed_scene), RUN(a_decider), RUN(a_race_and_its_snapshot), RUN(a_game_of_hockey),
+          RUN(models))

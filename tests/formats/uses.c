@@ -49,7 +49,8 @@ static void question_actor(wits_world *world, wits_actor actor, wits_actor other
     wits_agent_corners(world, actor, corners, 4, &count, NULL);
     wits_actor_percepts(world, actor, UINT32_MAX, NULL, percepts, 4, &count, NULL);
     wits_actor_dump_memory(world, actor, text, sizeof text, &(uint64_t){0}, NULL);
-    wits_actor_explain_sight(world, actor, other, &(wits_explanation){.size = sizeof(wits_explanation)}, NULL);
+    wits_actor_explain_sight(world, actor, other, &(wits_explanation){.size = sizeof(wits_explanation)},
+                             NULL);
     assert_at_most(strlen(wits_character_state(world, actor)), 4096);
     assert_ok(wits_data_create(NULL, &data, &test_error));
     wits_actor_write(world, actor, data, WITS_ROOT, NULL);

@@ -9,7 +9,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigne
 // A byte put in or taken out upsets the sizes of all the chunks round it, so most changes keep the length.
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigned seed)
 {
-    enum { WINDOW = 16 };
+    enum {
+        WINDOW = 16
+    };
     if (seed % 8 == 0 || size <= WINDOW)
         return LLVMFuzzerMutate(bytes, size, most);
     LLVMFuzzerMutate(bytes + seed / 8 % (size - WINDOW), WINDOW, WINDOW);

@@ -7,7 +7,10 @@
 
 #include <stdlib.h>
 
-enum { HEADER = 20, CHECKSUM = 8 };
+enum {
+    HEADER = 20,
+    CHECKSUM = 8
+};
 
 static const container_kind *kind;
 static uint8_t *sample;

@@ -56,8 +56,9 @@ static wits_status try_extreme(const char *yaml, bool patiently)
     wits_data *scene;
     wits_world *world;
     assert_ok(wits_yaml_parse(yaml, &scene, &test_error));
-    wits_status status = patiently ? wits_scene_build(modest_services(), "a.yaml", scene, 1, &world, &test_error)
-                                   : work_scene(scene, 6, &test_error);
+    wits_status status = patiently
+                             ? wits_scene_build(modest_services(), "a.yaml", scene, 1, &world, &test_error)
+                             : work_scene(scene, 6, &test_error);
     if (patiently && status == WITS_OK) {
         work_world(world, 6);
         wits_world_destroy(world);
@@ -81,7 +82,8 @@ TEST(extreme_scenes_end)
 
 static void change_a_number(uint64_t seed)
 {
-    static const char *const numbers[] = {"0", "-1", "1e-9", "0.001", "99", "9999", "999999", "-9e6", "4e9", "1e30"};
+    static const char *const numbers[] = {"0",    "-1",     "1e-9", "0.001", "99",
+                                          "9999", "999999", "-9e6", "4e9",   "1e30"};
     const char *yaml = village_yaml(), *at;
     do
         at = yaml + 1 + below((uint32_t)strlen(yaml) - 1);

@@ -49,8 +49,8 @@ static run_result run_with_little_room(const char *const *arguments)
 
 TEST(a_full_disk_leaves_the_old_file_whole)
 {
-    static const char *const jobs[][3] = {{"bake", "-o", "old.nav"},      {"pack", "-o", "old.wits"},
-                                          {"run", "--save", "old.wits"},  {"run", "--trace", "old.jsonl"},
+    static const char *const jobs[][3] = {{"bake", "-o", "old.nav"},       {"pack", "-o", "old.wits"},
+                                          {"run", "--save", "old.wits"},   {"run", "--trace", "old.jsonl"},
                                           {"run", "--picture", "old.svg"}, {"export", "-o", "old.obj"}};
     for (size_t i = 0; i < sizeof jobs / sizeof *jobs; i++) {
         const char *path = write_temp(jobs[i][2], old_text);

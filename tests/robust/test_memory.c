@@ -123,7 +123,8 @@ static wits_status reload_profiles(wits_world *world)
 static wits_status add_a_guard(wits_world *world)
 {
     uint32_t before, after;
-    wits_actor_def def = {.size = offsetof(wits_actor_def, at), .name = "new", .profile = "watch", .team = "green"};
+    wits_actor_def def = {
+        .size = offsetof(wits_actor_def, at), .name = "new", .profile = "watch", .team = "green"};
     wits_world_actors(world, NULL, 0, &before);
     wits_status status = wits_actor_create(world, &def, NULL, &test_error);
     wits_world_actors(world, NULL, 0, &after);
@@ -153,7 +154,8 @@ TEST(changes_without_memory_leave_a_sound_world)
     wits_status (*const changes[])(wits_world *) = {restore, reload_profiles, add_a_guard, bake_another_type,
                                                     save_and_check};
     for (uint32_t i = 0; i < WT_COUNT(changes); i++)
-        starve(village.save, village.save_size, changes[i], stride_of(changes[i] == restore ? 1 : CASES(2, 19)));
+        starve(village.save, village.save_size, changes[i],
+               stride_of(changes[i] == restore ? 1 : CASES(2, 19)));
 }
 
 // Rolling back and playing again is the same work, so after the first time no pool passes its peak.
@@ -225,7 +227,8 @@ static wits_status learn(const wits_services *services, void *context)
     wits_clusters_destroy(clusters);
     WT_TRY(wits_classifier_fit(services, NULL, table, labels, SAMPLE_ROWS, 2, &classifier, NULL));
     wits_classifier_destroy(classifier);
-    return wits_classifier_validate(services, NULL, table, labels, SAMPLE_ROWS, 2, 4, &(double){0}, NULL, NULL);
+    return wits_classifier_validate(services, NULL, table, labels, SAMPLE_ROWS, 2, 4, &(double){0}, NULL,
+                                    NULL);
 }
 
 TEST(each_long_job_stops_at_each_report)

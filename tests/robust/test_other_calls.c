@@ -106,7 +106,8 @@ static const wits_rink_state *wild_table(void)
     static wits_rink_state table;
     assert_ok(wits_rink_get_state(rink, &table, &test_error));
     assert_true(isfinite(table.puck.x + table.puck.z + table.puck_velocity.x + table.left.x + table.right.z));
-    float *const members[] = {&table.puck.x, &table.puck.z, &table.puck_velocity.x, &table.left.x, &table.right.z};
+    float *const members[] = {&table.puck.x, &table.puck.z, &table.puck_velocity.x, &table.left.x,
+                              &table.right.z};
     float value = wild_float(1);
     *members[below(5)] = value;
     table.left_goals = one_in(9) ? wild_index(3) : table.left_goals;
@@ -217,7 +218,8 @@ static void tool_calls(pick *p)
     CALL(data_add_flow, NODE, KEY, wild_name("[1, 2, 3]|{speed: 2}|{a: [|true"));
     CALL(def_read, RARELY_NULL(wits_agent_def_table()), DEF(agent), NODE, KEY);
     CALL(def_write, RARELY_NULL(wits_agent_def_table()), DEF(agent), NODE, 0);
-    CALL(def_set, RARELY_NULL(wits_actor_def_table()), DEF(actor), wild_name("at.x|at.q|layer"), wild_float(9));
+    CALL(def_set, RARELY_NULL(wits_actor_def_table()), DEF(actor), wild_name("at.x|at.q|layer"),
+         wild_float(9));
     CALL(def_get_text, RARELY_NULL(wits_actor_def_table()), DEF(actor), wild_name("name|at"), wild_room());
     CALL(actor_read, RARELY_NULL(village), NODE, wild_room());
     CALL(world_command, RARELY_NULL(village), NODE);

@@ -6,7 +6,11 @@
 
 #include <pthread.h>
 
-enum { THREADS = 4, QUERIES = 40, RAYS = 4096 };
+enum {
+    THREADS = 4,
+    QUERIES = 40,
+    RAYS = 4096
+};
 
 // Enough actors and tiles that each parallel loop has several shares.
 static wits_world *throng(const wits_services *services)
@@ -25,7 +29,8 @@ static wits_world *throng(const wits_services *services)
         "triggers: [{at: [25, 0, 20], size: [9, 9, 9], signal: alarm}]\n"
         "actors:\n"
         "- {behavior: guard, team: red, count: 150, at: [20, 0.5, 20], facing: [1, 0, 0], touch: true}\n"
-        "- {behavior: soldier, team: blue, count: 150, at: [40, 0.5, 22], facing: [-1, 0, 0], footsteps: true}\n"
+        "- {behavior: soldier, team: blue, count: 150, at: [40, 0.5, 22], facing: [-1, 0, 0], footsteps: "
+        "true}\n"
         "- {team: farm, count: 150, at: [12, 0.5, 28], goal: [55, 0.5, 8], poll: true, flock: true}\n"
         "- {name: thief, team: blue, at: [28, 0.5, 25]}\n"
         "script:\n"

@@ -25,9 +25,21 @@ static bool callbacks_meddle;
 #define TEAM wild_name("red|blue|farm")
 #define TAG wild_name("health|loot|human|alarm")
 #define TWO(type, value) (one_in(20) ? NULL : (type[]){value, value})
-#define NOISE (wits_noise){ACTOR, wild_point(), (int32_t)wild_index(6), wild_float(2), 0}
-#define RAY (wits_ray){wild_point(), wild_point(), UINT32_MAX}
-#define POSE (wits_pose){wild_point(), wild_direction(), wild_direction()}
+#define NOISE                                                                                                \
+    (wits_noise)                                                                                             \
+    {                                                                                                        \
+        ACTOR, wild_point(), (int32_t)wild_index(6), wild_float(2), 0                                        \
+    }
+#define RAY                                                                                                  \
+    (wits_ray)                                                                                               \
+    {                                                                                                        \
+        wild_point(), wild_point(), UINT32_MAX                                                               \
+    }
+#define POSE                                                                                                 \
+    (wits_pose)                                                                                              \
+    {                                                                                                        \
+        wild_point(), wild_direction(), wild_direction()                                                     \
+    }
 
 static const wits_filter *wild_filter(void)
 {
@@ -126,8 +138,9 @@ static void sense_calls(pick *p)
     CALL(actor_explain_sight, WA, ACTOR, RESULT(wits_explanation));
     CALL(actor_explain_hearing, WA, NOISE, RESULT(wits_explanation));
     CALL(actor_remember, WA,
-         &(wits_memory){wild_float(2), ACTOR, 0, wild_point(), wild_direction(), wild_direction(), wild_float(1),
-                        (int32_t)wild_index(3), (int32_t)wild_index(9), wild_index(5), wild_index(8)},
+         &(wits_memory){wild_float(2), ACTOR, 0, wild_point(), wild_direction(), wild_direction(),
+                        wild_float(1), (int32_t)wild_index(3), (int32_t)wild_index(9), wild_index(5),
+                        wild_index(8)},
          TAG);
     CALL(actor_strengthen, WA, ACTOR, TAG, wild_float(1));
     CALL(actor_forget, WA, (int32_t)wild_index(3), ACTOR, TAG);
@@ -194,7 +207,8 @@ static void character_calls(pick *p)
     CALL(character_patrol, WA, (int32_t)wild_index(4));
     CALL(character_set_aim, WA, DEF(aim));
     CALL(character_report, WA, wild_name("ring"), (int32_t)wild_index(3));
-    CALL(world_fire, W, (wits_projectile){ACTOR, wild_point(), wild_direction(), wild_float(9), wild_float(30)});
+    CALL(world_fire, W,
+         (wits_projectile){ACTOR, wild_point(), wild_direction(), wild_float(9), wild_float(30)});
     CALL(world_graph_behavior, W, wild_name("priest|guard"), wild_room(), below(1024), wild_room());
     ASK(character_state, WA);
     ASK(world_projectiles, W, wild_room());

@@ -38,8 +38,9 @@ bool one_in(uint32_t chances)
 
 float wild_float(float most)
 {
-    static const float wild[] = {NAN,  INFINITY, -INFINITY, FLT_MAX, -FLT_MAX, 1e30f,  -1e30f, 1e18f, 5e9f, 9e6f,
-                                 -9e6f, 1e6f,    1e4f,      -1,      0,        -0.0f, 1e-7f,  1e-20f, 1e-42f};
+    static const float wild[] = {NAN,   INFINITY, -INFINITY, FLT_MAX, -FLT_MAX, 1e30f, -1e30f,
+                                 1e18f, 5e9f,     9e6f,      -9e6f,   1e6f,     1e4f,  -1,
+                                 0,     -0.0f,    1e-7f,     1e-20f,  1e-42f};
     return one_in(10) ? wild[below(WT_COUNT(wild))] : most * (float)below(1001) / 1000;
 }
 
@@ -68,7 +69,8 @@ wits_vec3 wild_direction(void)
 
 wits_quat wild_turn(void)
 {
-    static const wits_quat turns[] = {{0, 0, 0, 0}, {0, 0.6f, 0, 0.8f}, {0.6f, 0, 0, 0.8f}, {0.5f, 0.5f, 0.5f, 0.5f}};
+    static const wits_quat turns[] = {
+        {0, 0, 0, 0}, {0, 0.6f, 0, 0.8f}, {0.6f, 0, 0, 0.8f}, {0.5f, 0.5f, 0.5f, 0.5f}};
     wits_quat turn = turns[below(WT_COUNT(turns))];
     if (one_in(4))
         turn.x = wild_float(1);
@@ -86,7 +88,13 @@ static void *next_room(void)
 const char *wild_name(const char *words)
 {
     static const char *const wild[] = {
-        NULL, "", "nobody", ",", "\xff\xfe", "%s%n", "страж",
+        NULL,
+        "",
+        "nobody",
+        ",",
+        "\xff\xfe",
+        "%s%n",
+        "страж",
         "a name of so many letters that it cannot fit in the sixty-four bytes that wits has for one"};
     if (one_in(8))
         return wild[below(WT_COUNT(wild))];
