@@ -121,7 +121,8 @@ static void skip_line(csv_cursor *cursor)
 }
 
 // How many of the first rows have the usual number of cells, if that is more than one; in thousandths.
-static uint32_t separator_fit(csv_cursor cursor)
+// A separator at the end of a row may be a stray one, or may stand before an empty cell.
+static uint32_t separator_fit(csv_cursor cursor, bool strays)
 {
     uint32_t widths[TRIAL_ROWS], rows = 0, best = 0;
     for (; *cursor.at && rows < TRIAL_ROWS; skip_line(&cursor)) {
@@ -131,7 +132,7 @@ static uint32_t separator_fit(csv_cursor cursor)
         widths[rows] = 0;
         for (bool more = true; more; widths[rows]++) {
             take_cell(&cursor, &more);
-            more &= cursor.at[strspn(cursor.at, " \t")] != '\n'; // a tab at the end separates nothing
+            more &= !strays || cursor.at[strspn(cursor.at, " \t")] != '\n';
         }
         rows++;
     }
@@ -155,7 +156,10 @@ static char find_separator(csv_cursor *cursor)
     char best = ',';
     uint32_t best_fit = 0;
     for (const char *tried = "\t;, "; *tried; tried++) {
-        uint32_t fit = separator_fit((csv_cursor){.at = cursor->at, .separator = *tried});
+        csv_cursor trial = {.at = cursor->at, .separator = *tried};
+        uint32_t fit = separator_fit(trial, true), full_fit = separator_fit(trial, false);
+        if (fit > 0 && full_fit > fit)
+            fit = full_fit;
         if (*tried == ' ' ? best_fit < 250 && fit > 500 : fit > best_fit + best_fit / 4) {
             best = *tried;
             best_fit = fit;
