@@ -3,6 +3,8 @@
 #define CORRIDOR_REVERSAL (-0.985f) // the cosine of 170 degrees
 // Beyond this a corner is taken for a sharp one with full-width legs, and not a coarse sample of a curve.
 #define CORRIDOR_LEAST_SQUEEZE 0.9f
+// Metres from the origin. Beyond this, floats are 3 cm apart, and a slow car's move is rounded away.
+#define CORRIDOR_FARTHEST 250000.0f
 
 static wits_status blame_waypoint(uint32_t index, wits_status status, wits_error *error)
 {
@@ -14,6 +16,10 @@ static wits_status blame_waypoint(uint32_t index, wits_status status, wits_error
 static wits_status check_waypoint(const wits_waypoint *point, wits_error *error)
 {
     WT_TRY(wt_check_point(point->at, "the point", error));
+    WT_REQUIRE(error, wt_max(fabsf(point->at.x), fabsf(point->at.z)) <= CORRIDOR_FARTHEST,
+               "the point is over %.0f km from the origin, too far to drive exactly; subtract the first "
+               "point from all",
+               CORRIDOR_FARTHEST / 1000);
     const float widths[] = {point->right, point->left};
     for (uint32_t i = 0; i < 2; i++) {
         WT_REQUIRE(error, widths[i] >= 0 && widths[i] <= WITS_MAX_TRACK_WIDTH,

@@ -63,6 +63,24 @@ static void space_stations(road_builder *builder, uint32_t legs)
     }
 }
 
+// The radius of the largest circle that touches the middle at a station, on one side, and holds no station
+// nearby. Before a sharp corner the road is straight, but its cross-lines soon meet those of the other leg.
+static float inner_radius(const road_builder *builder, uint32_t index, float side)
+{
+    const wt_road *road = builder->road;
+    const wt_station *station = &road->stations.items[index];
+    int32_t window = wt_clamp_int(wt_round_int(8 * builder->corridor.half_width / road->spacing), 1,
+                                  wt_min_int(64, (int32_t)road->stations.count / 4));
+    float curvature = 1e-4f;
+    for (int32_t by = -window; by <= window; by++) {
+        wt_vec2 away = wt_flat(wt_sub3(road->stations.items[wt_station_after(road, index, by)].at, station->at));
+        float squared = wt_dot2(away, away);
+        if (squared > 0)
+            curvature = wt_max(curvature, 2 * side * wt_cross2(station->direction, away) / squared);
+    }
+    return 1 / curvature;
+}
+
 static void measure_station(road_builder *builder, uint32_t index)
 {
     wt_road *road = builder->road;
@@ -70,10 +88,9 @@ static void measure_station(road_builder *builder, uint32_t index)
     wt_vec2 in = wt_flat(wt_sub3(station->at, road->stations.items[wt_station_after(road, index, -1)].at));
     wt_vec2 out = wt_flat(wt_sub3(road->stations.items[wt_station_after(road, index, 1)].at, station->at));
     station->direction = wt_unit2(wt_add2(in, out));
-    float curvature = wt_cross2(wt_unit2(in), wt_unit2(out)) / road->spacing;
     float edges[2], room[2];
     for (uint32_t i = 0; i < 2; i++) {
-        float side = i ? 1.0f : -1.0f, most = STATION_INNER_SHARE / wt_max(side * curvature, 1e-4f);
+        float side = i ? 1.0f : -1.0f, most = STATION_INNER_SHARE * inner_radius(builder, index, side);
         double origin = builder->origins[index];
         float margin = road->def.margin + LINE_MARGIN_PAD;
         edges[i] = wt_corridor_reach(&builder->corridor, station, origin, side, 0);

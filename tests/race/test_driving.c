@@ -182,7 +182,28 @@ TEST(a_race_resumes_exactly_and_survives_damage)
     wits_track_destroy(track);
 }
 
-TEST_MAIN(RUN(a_person_drives_within_the_cars_limits),
+TEST(sharp_corners_are_driven_without_a_kink)
+{
+    static circuit triangle = {.count = 3};
+    const float apexes[] = {170, 150, 100, 70}; // the turns at the base are of 120 to 145 degrees
+    for (uint32_t i = 0; i < CASES(4, 1); i++) {
+        triangle.points[1].at.x = 200;
+        triangle.points[2].at = (wits_vec3){100, 0, apexes[i]};
+        wits_track *track = make_track(&triangle, NULL);
+        for (int metre = 0; metre < (int)wits_track_length(track); metre++) {
+            wits_track_sample at;
+            assert_ok(wits_track_sample_at(track, (float)metre, &at, &test_error));
+            assert_at_most(at.left, 15);
+            assert_between(at.curvature, -0.1, 0.4);
+        }
+        wits_race *race = make_field(track, (field_def){3, 1, 1, 20, 0, 0});
+        assert_int_equal(run_race(race, 60).finished, 3);
+        wits_race_destroy(race);
+        wits_track_destroy(track);
+    }
+}
+
+TEST_MAIN(RUN(sharp_corners_are_driven_without_a_kink), RUN(a_person_drives_within_the_cars_limits),
           RUN(drivers_keep_the_profiles_promise_and_race_cleanly),
           RUN(all_pass_a_parked_car_and_one_at_the_wall_gets_free), RUN(an_open_track_is_driven_once),
           RUN(the_band_halves_the_gap_and_pace_still_decides), RUN(rivals_in_front_follow_the_leading_player),

@@ -75,6 +75,7 @@ TEST(bad_files_are_refused_with_their_line)
     assert_int_equal(test_error.line, 2);
     assert_fails(read_text("0,0,6,6\n200,0,6,6\n200,far,6,6\n0,90,6,6\n", &length), WITS_BAD_DATA, "far");
     assert_int_equal(test_error.line, 3);
+    assert_fails(read_text("0,5000000\n200,5000000\n200,5000090\n", &length), WITS_BAD_DATA, "origin");
     assert_fails(read_text("x,y,z\n0,0,0\n200,0,0\n200,0,90\n", &length), WITS_BAD_DATA, "order");
 }
 
