@@ -5,6 +5,14 @@ static const struct {
     float up, aside;
 } body_points[WT_MAX_PAIR_RAYS] = {{0.9f, 0}, {0.6f, 0}, {0.25f, 0}, {0.7f, 0.8f}, {0.7f, -0.8f}};
 
+// Those with no team do not fight each other, but they are strangers, and worth a look.
+static uint64_t watched_teams(const wt_actors *actors, uint32_t slot, const wits_sight_def *def)
+{
+    uint32_t team = actors->bodies[slot].team;
+    bool strangers = def->neutrals && !wt_names_text(&actors->team_names, team)[0];
+    return WT_TEAMS_OF(actors, slot, def) | (uint64_t)strangers << team;
+}
+
 wt_eye wt_eye_of(const wt_senses *senses, uint32_t slot)
 {
     const wt_actors *actors = senses->actors;
@@ -14,7 +22,7 @@ wt_eye wt_eye_of(const wt_senses *senses, uint32_t slot)
                     .kit = kit,
                     .at = actors->positions[slot],
                     .facing = actors->facings[slot],
-                    .sieve = {WT_TEAMS_OF(actors, slot, def), kit->sight_tags, def->detects, def->dead},
+                    .sieve = {watched_teams(actors, slot, def), kit->sight_tags, def->detects, def->dead},
                     .scale = wt_senses_range_scale(senses, slot),
                     .visibility = wt_conditions_of(senses, slot).visibility,
                     .points = def->points};
