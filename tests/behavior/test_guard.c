@@ -158,12 +158,11 @@ TEST(it_does_not_dither_while_the_enemy_holds_its_home)
     story_run(s, 1);
     story_do(s, "{actor: hero, damage: 85, by: thief}");
     story_run(s, 60);
-    int changes = story_count(s, "hero", WITS_EVENT_STATE);
-    assert_at_most(changes, 21);
-    for (int i = 4; i < changes; i++)
-        assert_at_least(story_get(s, "hero", WITS_EVENT_STATE, i).event.time -
-                            story_get(s, "hero", WITS_EVENT_STATE, i - 1).event.time,
-                        1);
+    assert_string_equal(story_states(s), "idle chase attack flee return");
+    assert_at_least(story_apart(s, "hero", "thief"), 9);
+    story_do(s, "{actor: thief, warp: [68, 0, 2]}");
+    story_await(s, "idle", 8);
+    assert_near(wits_actor_health(s->world, s->hero), 100, 0);
 }
 
 // Straight away from the thief is a pocket 5 m deep. The way out is past it.
