@@ -2,6 +2,7 @@
 
 #include <wits/host/system.h>
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,7 +53,7 @@ static bool parse_numbers(const char *text, double *numbers, int count)
     for (int i = 0; i < count; i++) {
         char *end;
         numbers[i] = strtod(text, &end);
-        if (end == text || !(fabs(numbers[i]) < 1e30) || *end != (i + 1 < count ? ',' : 0))
+        if (end == text || !(fabs(numbers[i]) <= FLT_MAX) || *end != (i + 1 < count ? ',' : 0))
             return false;
         text = end + 1;
     }

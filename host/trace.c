@@ -165,7 +165,7 @@ static void write_pose(wits_trace *trace, const wits_world *world, wits_actor ac
     put_point(trace, "facing", pose.facing);
     put_point(trace, "velocity", pose.velocity);
     put_text(trace, "state", actor_state(world, actor, &agent));
-    if (walks && agent.path != WITS_PATH_INVALID)
+    if (walks && agent.path != WITS_PATH_INVALID && agent.path != WITS_PATH_PENDING)
         put_number(trace, "remaining", agent.remaining);
     wits_writer_text(trace->writer, "}\n");
 }
