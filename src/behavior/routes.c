@@ -39,7 +39,7 @@ static wits_vec3 patrol_point(const wt_tick *tick, uint32_t point, float ring)
     uint32_t areas;
     wt_nav_move move;
     const wits_navmesh *mesh = wt_agent_ground(wt_crowd_of(tick), tick->slot, &place, &areas);
-    if (!mesh || !wt_nav_nearest(mesh, me->post, 4, areas, false, &place))
+    if (!mesh || !wt_nav_footing(mesh, me->post, 4, areas, false, &place))
         return wt_lift(wanted, me->post.y);
     wt_nav_walk(mesh, place, wanted, areas, &move);
     return move.end.at;
@@ -164,7 +164,7 @@ static wits_vec3 shift_on_ground(wt_tick *tick, wits_vec3 point, float radius)
     uint32_t areas;
     wt_nav_move move;
     const wits_navmesh *mesh = wt_agent_ground(wt_crowd_of(tick), tick->slot, &place, &areas);
-    if (!mesh || !wt_nav_nearest(mesh, point, 4, areas, false, &place))
+    if (!mesh || !wt_nav_footing(mesh, point, 4, areas, false, &place))
         return point;
     wt_nav_walk(mesh, place, wt_along2(wt_flat(place.at), direction, length), areas, &move);
     return move.end.at;

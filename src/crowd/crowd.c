@@ -110,7 +110,7 @@ static bool find_footing(const wt_crowd *crowd, uint32_t slot, wits_vec3 point, 
     const wits_navmesh *mesh = crowd->meshes[agent->type];
     float range = AGENT_LANDING_RANGE + crowd->actors->bodies[slot].radius;
     // It may stand in an area that it would not enter, and walks out of it.
-    return mesh && wt_nav_nearest(mesh, point, range, UINT32_MAX, false, place);
+    return mesh && wt_nav_footing(mesh, point, range, UINT32_MAX, false, place);
 }
 
 static void stand_at(wt_crowd *crowd, uint32_t slot, wits_vec3 point)

@@ -78,7 +78,7 @@ static bool goal_has_opened(const wt_walker *walker)
     const wits_filter *filter = wt_filter_of(walker->crowd, agent);
     wt_nav_scratch *scratch = &walker->crowd->workers[walker->worker].scratch;
     wt_place goal;
-    return wt_nav_nearest(walker->mesh, agent->destination, filter->snap, filter->areas, filter->prefer_below,
+    return wt_nav_footing(walker->mesh, agent->destination, filter->snap, filter->areas, filter->prefer_below,
                           &goal) &&
            wt_nav_reachable(walker->mesh, scratch, agent->poly, goal.poly, filter->areas);
 }

@@ -173,7 +173,7 @@ static bool choose_path_end(const wt_crowd *crowd, const wt_agent *agent, plan_t
     const wits_filter *filter = wt_filter_of(crowd, agent);
     ticket->kept = choose_rejoining(crowd, agent, end);
     if (ticket->kept > 0 ||
-        wt_nav_nearest(mesh, wt_agent_goal(agent), filter->snap, filter->areas, filter->prefer_below, end))
+        wt_nav_footing(mesh, wt_agent_goal(agent), filter->snap, filter->areas, filter->prefer_below, end))
         return true;
     bool masked = wt_nav_nearest(mesh, wt_agent_goal(agent), filter->snap, UINT32_MAX, false, end);
     ticket->why = masked ? WT_WORD_MASKED_AREA : WT_WORD_GOAL_OFF_MESH;

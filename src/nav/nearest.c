@@ -283,6 +283,19 @@ bool wt_nav_nearest(const wits_navmesh *mesh, wits_vec3 point, float range, uint
     return find_ground(&search, prefer_below, true, place);
 }
 
+bool wt_nav_footing(const wits_navmesh *mesh, wits_vec3 point, float range, uint32_t areas, bool prefer_below,
+                    wt_place *place)
+{
+    if (!wt_nav_nearest(mesh, point, range, areas, prefer_below, place))
+        return false;
+    if (place->at.y > point.y + storey_slack(mesh)) {
+        ground_search below = begin_ground_search(mesh, point, wt_min(range, mesh->def.height), areas);
+        below.ceiling = point.y;
+        run_ground_search(&below, false, place);
+    }
+    return true;
+}
+
 bool wt_nav_floor(const wits_navmesh *mesh, const wt_filter *filter, wits_vec3 point, wt_place *place)
 {
     ground_search search = begin_ground_search(mesh, point, filter->snap, filter->areas);

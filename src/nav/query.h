@@ -45,6 +45,10 @@ void wt_nav_scratch_free(wt_nav_scratch *scratch);
 
 // Finding the ground
 
+/// Where one who is put at the point stands: as wt_nav_nearest, but a point in the headroom of a floor
+/// belongs to that floor, though the one above be nearer.
+bool wt_nav_footing(const wits_navmesh *mesh, wits_vec3 point, float range, uint32_t areas, bool prefer_below,
+                    wt_place *place);
 /// The nearest ground within `range`, which may be FLT_MAX. Ground straight above or below the point is met
 /// vertically, so on a slope the point keeps its x and z.
 bool wt_nav_nearest(const wits_navmesh *mesh, wits_vec3 point, float range, uint32_t areas, bool prefer_below,

@@ -73,7 +73,8 @@ static float inner_radius(const road_builder *builder, uint32_t index, float sid
                                   wt_min_int(64, (int32_t)road->stations.count / 4));
     float curvature = 1e-4f;
     for (int32_t by = -window; by <= window; by++) {
-        wt_vec2 away = wt_flat(wt_sub3(road->stations.items[wt_station_after(road, index, by)].at, station->at));
+        wt_vec2 away =
+            wt_flat(wt_sub3(road->stations.items[wt_station_after(road, index, by)].at, station->at));
         float squared = wt_dot2(away, away);
         if (squared > 0)
             curvature = wt_max(curvature, 2 * side * wt_cross2(station->direction, away) / squared);

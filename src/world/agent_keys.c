@@ -295,7 +295,8 @@ static bool needs_agent(const wits_world *world, uint32_t slot, const wits_data 
     return world->mesh_count > 0 && !(world->actors.bodies[slot].flags & WT_ACTOR_PLAYER) &&
            !wits_data_find(data, map, "behavior") &&
            wt_nav_nearest(world->meshes[0], world->actors.positions[slot], 0.1f, UINT32_MAX, false, &place) &&
-           wt_flat_distance(place.at, world->actors.positions[slot]) < 0.001f;
+           wt_flat_distance(place.at, world->actors.positions[slot]) <
+               0.02f; // edges are baked a little inside
 }
 
 wits_status wt_read_agent(wits_world *world, uint32_t slot, const wits_data *data, wits_node map,

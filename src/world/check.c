@@ -29,7 +29,7 @@ typedef struct ground_check {
 static bool check_on_ground(const ground_check *check, wits_node node, wits_vec3 point, const char *what,
                             wt_place *place)
 {
-    bool found = wt_nav_nearest(check->mesh, point, FLT_MAX, WITS_ALL_AREAS, false, place);
+    bool found = wt_nav_footing(check->mesh, point, FLT_MAX, WITS_ALL_AREAS, false, place);
     if (found && wt_distance3(place->at, point) <= CHECK_SLACK + check->mesh->def.radius)
         return true;
     wt_add_problem(check->problems, node,

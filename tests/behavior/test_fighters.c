@@ -288,15 +288,17 @@ TEST(projectiles_stop_at_walls_and_bodies_and_are_felt)
 
 TEST(a_hurt_soldier_does_not_keep_peeping_out)
 {
-    story *s = story_of(1, "{objects: [{floor: [-30, -30, 30, 30]}, {at: [-5.5, 1.5, 0], size: [1, 3, 4]}], actors: ["
-                           "{name: hero, behavior: soldier, team: red, facing: [1, 0, 0]},"
-                           "{name: foe, team: blue, at: [7, 0, 5], immortal: true}],"
-                           " script: [{time: 2, actor: hero, damage: 85, by: foe}]}");
+    story *s = story_of(
+        1, "{objects: [{floor: [-30, -30, 30, 30]}, {at: [-5.5, 1.5, 0], size: [1, 3, 4]}], actors: ["
+           "{name: hero, behavior: soldier, team: red, facing: [1, 0, 0]},"
+           "{name: foe, team: blue, at: [7, 0, 5], immortal: true}],"
+           " script: [{time: 2, actor: hero, damage: 85, by: foe}]}");
     story_run(s, 60);
     assert_string_equal(story_states(s), "patrol combat retreat patrol retreat patrol retreat");
 }
 
-TEST_MAIN(RUN(a_hurt_soldier_does_not_keep_peeping_out), RUN(a_shooter_stops_turns_fires_runs_waits_and_goes_back),
+TEST_MAIN(RUN(a_hurt_soldier_does_not_keep_peeping_out),
+          RUN(a_shooter_stops_turns_fires_runs_waits_and_goes_back),
           RUN(a_soldier_walks_a_ring_of_five_points),
           RUN(a_soldier_investigates_each_sound_once_and_hurries_to_a_loud_shot),
           RUN(a_soldier_fights_searches_takes_cover_and_collects),

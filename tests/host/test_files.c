@@ -206,7 +206,7 @@ TEST(empty_last_cells_do_not_hide_the_separator)
     wits_csv_destroy(csv);
 }
 
-TEST_MAIN(RUN(empty_last_cells_do_not_hide_the_separator), RUN(every_encoding_gives_the_same_text), RUN(a_failed_write_leaves_the_old_file_whole),
-          RUN(a_write_keeps_links_and_permissions), RUN(every_form_of_a_table_gives_the_same_numbers),
-          RUN(faults_in_a_table_have_their_place), RUN(written_cells_stay_text_and_come_back_whole),
-          RUN(no_jumble_of_characters_upsets_the_reader))
+TEST_MAIN(RUN(empty_last_cells_do_not_hide_the_separator), RUN(every_encoding_gives_the_same_text),
+          RUN(a_failed_write_leaves_the_old_file_whole), RUN(a_write_keeps_links_and_permissions),
+          RUN(every_form_of_a_table_gives_the_same_numbers), RUN(faults_in_a_table_have_their_place),
+          RUN(written_cells_stay_text_and_come_back_whole), RUN(no_jumble_of_characters_upsets_the_reader))

@@ -287,7 +287,8 @@ TEST(watchers_share_a_budget_fairly)
 {
     const uint32_t budgets[] = {100, 2};
     for (uint32_t b = 0; b < 2; b++) {
-        stage("bake: false\nactors:\n- {name: b, team: blue}\n- {name: w, team: red, count: 200, circle: 10, sight: "
+        stage("bake: false\nactors:\n- {name: b, team: blue}\n- {name: w, team: red, count: 200, circle: 10, "
+              "sight: "
               "{fov: 360, interval: 0}}");
         wits_senses_def def = wits_default_senses_def();
         def.ray_budget = budgets[b];
@@ -362,13 +363,15 @@ TEST(bad_settings_are_refused)
 
 TEST(actors_with_no_team_see_each_other_and_do_not_fight)
 {
-    stage("{objects: [{floor: [-9, -9, 9, 9]}], actors: [{name: a, behavior: guard}, {name: b, at: [0, 0, 2]}]}");
+    stage("{objects: [{floor: [-9, -9, 9, 9]}], actors: [{name: a, behavior: guard}, {name: b, at: [0, 0, "
+          "2]}]}");
     watch(3);
     assert_true(wits_actor_sees(world, who("a"), who("b")));
     assert_string_equal(wits_character_state(world, who("a")), "idle");
 }
 
-TEST_MAIN(RUN(actors_with_no_team_see_each_other_and_do_not_fight), RUN(confidence_and_threat_follow_their_formulas), RUN(a_peripheral_target_has_some_confidence),
+TEST_MAIN(RUN(actors_with_no_team_see_each_other_and_do_not_fight),
+          RUN(confidence_and_threat_follow_their_formulas), RUN(a_peripheral_target_has_some_confidence),
           RUN(each_cause_of_not_seeing_is_named), RUN(a_shut_door_blocks_sight),
           RUN(a_target_behind_a_low_wall_is_noticed_slowly_and_a_crouched_one_never),
           RUN(awareness_falls_out_of_sight),

@@ -145,6 +145,33 @@ TEST(check_finds_what_is_off_the_mesh_or_cut_off)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(each_shape_stands_where_it_is_told), RUN(a_fault_has_its_line_and_its_likely_mend),
-          RUN(commands_run_at_their_times_at_any_rate), RUN(the_script_changes_the_ground),
-          RUN(check_finds_what_is_off_the_mesh_or_cut_off))
+TEST(a_point_at_head_height_belongs_to_the_floor_below)
+{
+    wits_world *world =
+        world_from_yaml(NULL, 1,
+                        "{objects: [{floor: [0, 0, 9, 9]}, {floor: [0, 0, 9, 9], at: [0, 3, 0]}],"
+                        " actors: [{name: low, at: [2, 1.9, 2], goal: [7, 1.9, 2]}, {name: high, at: [2, "
+                        "2.5, 7], goal: [7, 3, 7]}]}");
+    run_for(world, 3);
+    assert_near(place_of(world, actor_called(world, "low")).y, 0, 0.01);
+    assert_at_least(place_of(world, actor_called(world, "low")).x, 6.4);
+    assert_near(place_of(world, actor_called(world, "high")).y, 3, 0.01);
+    wits_world_destroy(world);
+}
+
+TEST(those_who_fill_a_door_to_its_edges_step_aside)
+{
+    wits_world *world = world_from_yaml(NULL, 1,
+                                        "{objects: [{floor: [0, 0, 20, 10]}, {at: [10, 1.5, 2], size: [0.4, "
+                                        "3, 4]}, {at: [10, 1.5, 8], size: [0.4, 3, 4]}],"
+                                        " actors: [{name: walker, at: [3, 0, 5], goal: [17, 0, 5]}, {at: "
+                                        "[10, 0, 4.5]}, {at: [10, 0, 5.5]}]}");
+    run_for(world, 8);
+    assert_at_least(place_of(world, actor_called(world, "walker")).x, 16.4);
+    wits_world_destroy(world);
+}
+
+TEST_MAIN(RUN(those_who_fill_a_door_to_its_edges_step_aside),
+          RUN(a_point_at_head_height_belongs_to_the_floor_below), RUN(each_shape_stands_where_it_is_told),
+          RUN(a_fault_has_its_line_and_its_likely_mend), RUN(commands_run_at_their_times_at_any_rate),
+          RUN(the_script_changes_the_ground), RUN(check_finds_what_is_off_the_mesh_or_cut_off))

@@ -70,7 +70,7 @@ static bool place_is_at_vertex(const wits_navmesh *mesh, wt_place place)
 
 bool wt_path_end(const wits_navmesh *mesh, const wt_filter *filter, wits_vec3 point, wt_place *end)
 {
-    if (!wt_nav_nearest(mesh, point, filter->snap, WITS_ALL_AREAS, filter->prefer_below, end))
+    if (!wt_nav_footing(mesh, point, filter->snap, WITS_ALL_AREAS, filter->prefer_below, end))
         return false;
     wt_place other;
     float hair = 4 * (float)mesh->unit;
