@@ -6,7 +6,7 @@ import typescript from "typescript-eslint";
 export default defineConfig(
   { ignores: ["build*/", "bindings/js/src/generated.ts"] },
   js.configs.recommended,
-  { rules: { eqeqeq: "error", "max-len": ["error", 140], "max-lines": ["error", 500] } },
+  { rules: { eqeqeq: "error", "max-lines": ["error", 500] } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
   // Some of what these tests hold runs in the page.
   { files: ["sandbox/test/*.mjs"], languageOptions: { globals: globals.browser } },
@@ -16,7 +16,10 @@ export default defineConfig(
     rules: {
       "@typescript-eslint/no-invalid-void-type": "off", // a callback may return an answer, or nothing
       // Names from scenes and files must stay text.
-      "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+      ],
     },
   },
 );

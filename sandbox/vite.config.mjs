@@ -12,7 +12,8 @@ const oneFile = {
     handler(html, { bundle = {} }) {
       const script = Object.values(bundle).find((part) => part.type === "chunk");
       const style = Object.values(bundle).find((part) => part.fileName.endsWith(".css"));
-      if (script?.type !== "chunk" || style?.type !== "asset") throw new Error("expected one script and one style sheet");
+      if (script?.type !== "chunk" || style?.type !== "asset")
+        throw new Error("expected one script and one style sheet");
       const code = script.code.replace(/<(?=\/?script|!--)/gi, "\\x3c"); // these would end the element, or hide its end
       return html
         .replace(/<script type="module".*<\/script>/, "")
@@ -24,7 +25,10 @@ const oneFile = {
 
 // The page carries the module's bytes, so the package's own way of finding them is left out.
 /** @type {import("vite").Plugin} */
-const noLoader = { name: "no-loader", load: (id) => (id === fromRoot("bindings/js/src/load.ts") ? "export let loadWits;" : null) };
+const noLoader = {
+  name: "no-loader",
+  load: (id) => (id === fromRoot("bindings/js/src/load.ts") ? "export let loadWits;" : null),
+};
 
 /** @type {import("vite").UserConfig} */
 export default {

@@ -53,7 +53,7 @@ static int read_template(view_job *job)
     if (!path && !find_template(found, sizeof found))
         return fail_because(NULL,
                             "the sandbox's page, sandbox.html, is not beside this program or in its share "
-                            "folder. `./dev build` makes it, with Node, and the packages have it. If it is "
+                            "folder. `./dev page` makes it, with Node, and the packages have it. If it is "
                             "elsewhere, name it with --template");
     path = path ? path : found;
     wits_error error;

@@ -30,15 +30,44 @@ export class Shell<Tabs extends Record<string, Tab>> implements Host {
   #stale = true;
 
   /** Each tab is made when it is first shown. */
-  constructor(private readonly makers: { [Name in keyof Tabs]: (host: Host) => Tabs[Name] }, headerEnd: HTMLElement) {
-    const names = Object.keys(makers), { panel, banner, strip, hints } = this.#slots;
+  constructor(
+    private readonly makers: { [Name in keyof Tabs]: (host: Host) => Tabs[Name] },
+    headerEnd: HTMLElement,
+  ) {
+    const names = Object.keys(makers),
+      { panel, banner, strip, hints } = this.#slots;
     this.#names = new Choice("Tabs", names, "", (name) => attempt(() => this.open(name)));
-    const step = button("Step", ({ shiftKey }) => this.#stepByHand(shiftKey), "Full stop. With Shift, one second.");
+    const step = button(
+      "Step",
+      ({ shiftKey }) => this.#stepByHand(shiftKey),
+      "Full stop. With Shift, one second.",
+    );
     document.body.append(
-      el("header", {}, el("h1", {}, "wits", el("span", {}, " sandbox")), el("nav", {}, this.#names.element), headerEnd),
-      el("main", {}, el("div.view", {}, this.canvas, this.#labels.element, banner, this.#view.element, noticeElement), hints),
-      el("footer", {}, this.#play, step, button("Restart", () => attempt(() => this.#tab?.restart())), this.#speed.element, this.#clock, strip),
-      panel);
+      el(
+        "header",
+        {},
+        el("h1", {}, "wits", el("span", {}, " sandbox")),
+        el("nav", {}, this.#names.element),
+        headerEnd,
+      ),
+      el(
+        "main",
+        {},
+        el("div.view", {}, this.canvas, this.#labels.element, banner, this.#view.element, noticeElement),
+        hints,
+      ),
+      el(
+        "footer",
+        {},
+        this.#play,
+        step,
+        button("Restart", () => attempt(() => this.#tab?.restart())),
+        this.#speed.element,
+        this.#clock,
+        strip,
+      ),
+      panel,
+    );
     Object.assign(this.#renderer.shadowMap, { enabled: true, type: PCFSoftShadowMap });
     this.#renderer.localClippingEnabled = true;
     this.#listen();
@@ -79,14 +108,16 @@ export class Shell<Tabs extends Record<string, Tab>> implements Host {
   }
 
   #listen(): void {
-    const { canvas } = this, pixelOf = (event: MouseEvent) => new Vector2(event.offsetX, event.offsetY);
+    const { canvas } = this,
+      pixelOf = (event: MouseEvent) => new Vector2(event.offsetX, event.offsetY);
     let pressedAt = new Vector2();
     canvas.addEventListener("pointerdown", (event) => {
       pressedAt = pixelOf(event);
       if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     });
     canvas.addEventListener("click", (event) => {
-      if (pixelOf(event).distanceTo(pressedAt) < DRAG_PIXELS) attempt(() => this.#tab?.click?.(pixelOf(event)));
+      if (pixelOf(event).distanceTo(pressedAt) < DRAG_PIXELS)
+        attempt(() => this.#tab?.click?.(pixelOf(event)));
     });
     canvas.addEventListener("pointermove", (event) => {
       this.#tab?.point?.(pixelOf(event));
@@ -100,12 +131,14 @@ export class Shell<Tabs extends Record<string, Tab>> implements Host {
       else attempt(() => this.#tab?.press?.(code));
     });
     // A paused page draws nothing until something happens.
-    for (const type of ["click", "input", "change", "keydown", "wheel"]) addEventListener(type, () => this.invalidate(), { capture: true });
+    for (const type of ["click", "input", "change", "keydown", "wheel"])
+      addEventListener(type, () => this.invalidate(), { capture: true });
     new ResizeObserver(() => this.invalidate()).observe(canvas);
   }
 
   #frame(now: number): void {
-    const tab = this.#tab, seconds = Math.min((now - this.#last.frame) / 1000, 0.2);
+    const tab = this.#tab,
+      seconds = Math.min((now - this.#last.frame) / 1000, 0.2);
     this.#last.frame = now;
     if (!tab || (this.paused && !this.#stale)) return;
     const worked = attempt(() => {
@@ -125,7 +158,8 @@ export class Shell<Tabs extends Record<string, Tab>> implements Host {
   }
 
   #draw(tab: Tab, seconds: number): void {
-    const size = new Vector2(this.canvas.clientWidth || 1, this.canvas.clientHeight || 1), ratio = Math.min(devicePixelRatio, 2);
+    const size = new Vector2(this.canvas.clientWidth || 1, this.canvas.clientHeight || 1),
+      ratio = Math.min(devicePixelRatio, 2);
     if (!size.equals(this.#renderer.getSize(new Vector2())) || ratio !== this.#renderer.getPixelRatio())
       this.#renderer.setDrawingBufferSize(size.x, size.y, ratio);
     const labels = tab.show(this.paused ? 1 : this.#owed, this.paused ? 0 : seconds);
@@ -141,10 +175,17 @@ export class Shell<Tabs extends Record<string, Tab>> implements Host {
     say(this.#clock, `${tab.time.toFixed(2)} s`);
     this.#view.show(tab.stage.view);
     tab.report(this.paused);
-    const hints = tab.hints(), summary = JSON.stringify(hints);
+    const hints = tab.hints(),
+      summary = JSON.stringify(hints);
     if (summary === this.#hintsShown) return;
     this.#hintsShown = summary;
-    fill(this.#slots.hints, hints.map(({ keys, does, act }) =>
-      act ? el("button", { onclick: () => attempt(act) }, el("kbd", {}, keys), does) : el("span", {}, el("kbd", {}, keys), does)));
+    fill(
+      this.#slots.hints,
+      hints.map(({ keys, does, act }) =>
+        act
+          ? el("button", { onclick: () => attempt(act) }, el("kbd", {}, keys), does)
+          : el("span", {}, el("kbd", {}, keys), does),
+      ),
+    );
   }
 }

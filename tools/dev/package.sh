@@ -11,6 +11,7 @@ mkdir -p "$out"
 say "Libraries"
 configure build -DCMAKE_BUILD_TYPE=Release -DWITS_ALSO_SHARED=ON -DCMAKE_INSTALL_LIBDIR=lib
 compile build
+build_page
 cmake --install build --prefix "$stage/usr" --strip >/dev/null
 tools/amalgamate "$out"
 

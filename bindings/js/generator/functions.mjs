@@ -18,21 +18,38 @@ import { camel, comment, pointee, shapeOf, sizeOf } from "./types.mjs";
 /** Pointers that are both read and written, which no convention shows. */
 const changedInPlace = /^(wits_car_move body|wits_agent_def_preset def|\w+ random)$/;
 const isPlural = (/** @type {string} */ name) => /s$/.test(name) || name === "table" || name === "row";
-const reserved = (/** @type {string} */ name) => (/^(function|default|class|new|in)$/.test(name) ? `${name}_` : name);
+const reserved = (/** @type {string} */ name) =>
+  /^(function|default|class|new|in)$/.test(name) ? `${name}_` : name;
 
 /** @param {Api} api @param {Parameter[]} parameters The next three. @returns {Passing | undefined} */
 function passBuffer(api, [items, capacity, count]) {
   if (!items?.type.pointers) return undefined;
   const name = camel(items.name);
   if (items.type.base === "void" && items.type.constant && capacity?.name === "size")
-    return { declared: `${name}: Uint8Array`, args: [`this.putBytes(${name})`, `BigInt(${name}.byteLength)`] };
-  if (items.type.constant || capacity?.name !== "capacity" || !/^(count|size|length)$/.test(count?.name ?? "")) return undefined;
+    return {
+      declared: `${name}: Uint8Array`,
+      args: [`this.putBytes(${name})`, `BigInt(${name}.byteLength)`],
+    };
+  if (
+    items.type.constant ||
+    capacity?.name !== "capacity" ||
+    !/^(count|size|length)$/.test(count?.name ?? "")
+  )
+    return undefined;
   const wide = capacity.type.base === "uint64_t";
   const args = ["room.at", wide ? "BigInt(room.capacity)" : "room.capacity", "room.count"];
   if (items.type.base === "void")
-    return { args, itemSize: 1, output: { name, type: "Uint8Array<ArrayBuffer>", value: "this.getBytes(room.at, room.filled)" } };
+    return {
+      args,
+      itemSize: 1,
+      output: { name, type: "Uint8Array<ArrayBuffer>", value: "this.getBytes(room.at, room.filled)" },
+    };
   if (items.type.base === "char")
-    return { args, itemSize: 1, output: { name, type: "string", value: "this.getText(room.at, room.capacity)" } };
+    return {
+      args,
+      itemSize: 1,
+      output: { name, type: "string", value: "this.getText(room.at, room.capacity)" },
+    };
   const { output, codec } = shapeOf(api, pointee(items.type));
   const value = `this.getList(${codec}, room.at, room.filled)`;
   return { args, itemSize: sizeOf(api, pointee(items.type)), output: { name, type: `${output}[]`, value } };
@@ -40,10 +57,15 @@ function passBuffer(api, [items, capacity, count]) {
 
 /** @param {Api} api @param {Signature} call @param {Parameter} parameter @returns {Passing} */
 function passPointer(api, call, parameter) {
-  const name = reserved(camel(parameter.name)), at = `${name}At`;
+  const name = reserved(camel(parameter.name)),
+    at = `${name}At`;
   const { input, output, codec, kind } = shapeOf(api, pointee(parameter.type));
-  const length = call.parameters.find((other) => !other.type.pointers && /^(count|capacity|rows)$/.test(other.name));
-  const counted = call.parameters.some((other) => !other.type.pointers && /count$|^(rows|columns)$/.test(other.name));
+  const length = call.parameters.find(
+    (other) => !other.type.pointers && /^(count|capacity|rows)$/.test(other.name),
+  );
+  const counted = call.parameters.some(
+    (other) => !other.type.pointers && /count$|^(rows|columns)$/.test(other.name),
+  );
   if (parameter.type.constant && parameter.type.pointers === 1) {
     if (kind === "struct" && !(counted && isPlural(parameter.name) && parameter.name !== "services"))
       return { declared: `${name}: ${input} | null`, args: [`this.put(${codec}, ${name})`] };
@@ -51,21 +73,29 @@ function passPointer(api, call, parameter) {
   }
   if (changedInPlace.test(`${call.name} ${parameter.name}`))
     return {
-      declared: `${name}: ${input}`, before: `const ${at} = this.put(${codec}, ${name});`, args: [at],
+      declared: `${name}: ${input}`,
+      before: `const ${at} = this.put(${codec}, ${name});`,
+      args: [at],
       after: `Object.assign(${name}, ${codec}.read(this, ${at}));`,
     };
   const isOneObject = kind === "opaque" && parameter.type.base === `wits_${parameter.name}`; // as wits_clusters is
   if (length && (isPlural(parameter.name) || length.name === "count") && !isOneObject)
     return {
-      before: `const ${at} = this.blank(${codec}, ${length.name});`, args: [at],
+      before: `const ${at} = this.blank(${codec}, ${length.name});`,
+      args: [at],
       output: { name, type: `${output}[]`, value: `this.getList(${codec}, ${at}, ${length.name})` },
     };
-  return { before: `const ${at} = this.blank(${codec});`, args: [at], output: { name, type: output, value: `${codec}.read(this, ${at})` } };
+  return {
+    before: `const ${at} = this.blank(${codec});`,
+    args: [at],
+    output: { name, type: output, value: `${codec}.read(this, ${at})` },
+  };
 }
 
 /** @param {Api} api @param {Signature} call @param {Parameter} parameter @returns {Passing} */
 function passOne(api, call, parameter) {
-  const { type } = parameter, name = reserved(camel(parameter.name));
+  const { type } = parameter,
+    name = reserved(camel(parameter.name));
   if (parameter.name === "error") return { args: ["this.error"] };
   if (parameter.name === "stride") {
     const items = call.parameters.findLast((other) => isPlural(other.name) && other.type.pointers === 1);
@@ -77,7 +107,8 @@ function passOne(api, call, parameter) {
   if (kind === "opaque") return { declared, args: [`${name} ?? 0`] };
   if (kind === "struct") return { declared, args: [`this.put(${codec}, ${name})`] }; // C passes a copy's address
   if (input === "boolean") return { declared, args: [`Number(${name})`] };
-  const isAddress = /^(void|char)$/.test(type.base) || api.callbacks.some((callback) => callback.name === type.base);
+  const isAddress =
+    /^(void|char)$/.test(type.base) || api.callbacks.some((callback) => callback.name === type.base);
   return type.pointers && !isAddress ? passPointer(api, call, parameter) : { declared, args: [name] };
 }
 
@@ -88,7 +119,11 @@ function passResult(api, { result, parameters }) {
   /** @param {string} type @param {string} value @returns {Passing} */
   const as = (type, value) => ({ args: [], output: { name: "result", type, value } });
   if (kind === "struct")
-    return { ...as(output, `${codec}.read(this, resultAt)`), before: `const resultAt = this.blank(${codec});`, args: ["resultAt"] };
+    return {
+      ...as(output, `${codec}.read(this, resultAt)`),
+      before: `const resultAt = this.blank(${codec});`,
+      args: ["resultAt"],
+    };
   if (kind === "text") return as("string", "this.getText(result)");
   if (kind === "opaque") return as(`${output} | null`, `(result || null) as ${output} | null`);
   if (result.pointers) {
@@ -98,7 +133,11 @@ function passResult(api, { result, parameters }) {
       : as(`${item.output} | null`, `result ? ${item.codec}.read(this, result) : null`);
   }
   /** @type {Record<string, string>} WebAssembly's integers are signed. */
-  const conversions = { "h.bool": "result !== 0", "h.u32": "result >>> 0", "h.u64": "BigInt.asUintN(64, result)" };
+  const conversions = {
+    "h.bool": "result !== 0",
+    "h.u32": "result >>> 0",
+    "h.u64": "BigInt.asUintN(64, result)",
+  };
   return as(output, conversions[codec] ?? "result");
 }
 
@@ -121,7 +160,10 @@ export function writeExport(api, { name, parameters, result }) {
   /** @param {Parameter["type"]} type */
   const plain = (type) => (shapeOf(api, type).output === "bigint" ? "bigint" : "number");
   const byAddress = result.base !== "void" && shapeOf(api, result).kind === "struct";
-  const list = [...(byAddress ? ["result: number"] : []), ...parameters.map((p) => `${reserved(p.name)}: ${plain(p.type)}`)];
+  const list = [
+    ...(byAddress ? ["result: number"] : []),
+    ...parameters.map((p) => `${reserved(p.name)}: ${plain(p.type)}`),
+  ];
   return `  ${name}(${list.join(", ")}): ${result.base === "void" || byAddress ? "void" : plain(result)};\n`;
 }
 
@@ -140,12 +182,18 @@ export function writeMethod(api, call) {
   }
   const [only] = outputs.length === 1 ? outputs : [];
   /** @param {"type" | "value"} part */
-  const all = (part) => only?.[part] ?? `{ ${outputs.map((output) => `${output.name}: ${output[part]}`).join(", ")} }`;
+  const all = (part) =>
+    only?.[part] ?? `{ ${outputs.map((output) => `${output.name}: ${output[part]}`).join(", ")} }`;
   const body = [
-    ...passings.map(({ before }) => before), middle, ...passings.map(({ after }) => after),
+    ...passings.map(({ before }) => before),
+    middle,
+    ...passings.map(({ after }) => after),
     outputs.length ? `return ${all("value")};` : "",
   ].filter(Boolean);
-  const declared = passings.map((passing) => passing.declared).filter(Boolean).join(", ");
+  const declared = passings
+    .map((passing) => passing.declared)
+    .filter(Boolean)
+    .join(", ");
   return `${comment(call.doc, "  ")}  ${camel(call.name)}(${declared}): ${outputs.length ? all("type") : "void"} {
     return this.scope(() => {\n${body.map((line) => `      ${line}\n`).join("")}    });\n  }\n`;
 }

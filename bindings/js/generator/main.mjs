@@ -7,10 +7,15 @@ import { comment } from "./types.mjs";
 
 const api = readApi();
 const constants = api.constants.map(
-  ({ name, doc, value }) => `${comment(doc)}export const ${name} = ${JSON.stringify(value)};\n`);
-const structs = api.structs.filter(({ name }) => name !== "wits_vec3").map((struct) => writeStruct(api, struct));
+  ({ name, doc, value }) => `${comment(doc)}export const ${name} = ${JSON.stringify(value)};\n`,
+);
+const structs = api.structs
+  .filter(({ name }) => name !== "wits_vec3")
+  .map((struct) => writeStruct(api, struct));
 // Codecs call the functions that fill in defaults, so those need no method.
-const methods = api.functions.filter(({ name, parameters }) => !(name.endsWith("_init") && parameters[1]?.name === "size"));
+const methods = api.functions.filter(
+  ({ name, parameters }) => !(name.endsWith("_init") && parameters[1]?.name === "size"),
+);
 
 process.stdout.write(`// Generated from the headers of wits by bindings/js/generator. Do not edit.
 import * as h from "./heap.js";

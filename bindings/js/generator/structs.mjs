@@ -6,10 +6,15 @@ import { camel, comment, pascal, shapeOf } from "./types.mjs";
 
 /** @param {Api} api @param {import("../../api.mjs").Field} field */
 function shapeOfField(api, { type, length }) {
-  if (length && type.base === "char") return { output: "string", input: "string", codec: `h.chars(${length})` };
+  if (length && type.base === "char")
+    return { output: "string", input: "string", codec: `h.chars(${length})` };
   const shape = shapeOf(api, type);
   if (!length) return shape;
-  return { output: `${shape.output}[]`, input: `ArrayLike<${shape.input}>`, codec: `h.array(${shape.codec}, ${length})` };
+  return {
+    output: `${shape.output}[]`,
+    input: `ArrayLike<${shape.input}>`,
+    codec: `h.array(${shape.codec}, ${length})`,
+  };
 }
 
 /** @param {Api} api @param {import("../../api.mjs").Struct} struct */
@@ -18,11 +23,19 @@ export function writeStruct(api, struct) {
   const { size, offsets } = layoutOf(api, { base: struct.name, pointers: 0, constant: false }, 4);
   const grows = struct.fields[0]?.name === "size";
   const fields = struct.fields
-    .map((field, i) => ({ ...shapeOfField(api, field), name: camel(field.name), doc: field.doc, offset: offsets[i] }))
+    .map((field, i) => ({
+      ...shapeOfField(api, field),
+      name: camel(field.name),
+      doc: field.doc,
+      offset: offsets[i],
+    }))
     .filter((field, i) => !(grows && i === 0) && !field.name.startsWith("unused"));
-  const init = api.functions.find((call) => call.name === `${struct.name}_init` && call.parameters[1]?.name === "size");
+  const init = api.functions.find(
+    (call) => call.name === `${struct.name}_init` && call.parameters[1]?.name === "size",
+  );
   /** @param {(field: typeof fields[number]) => string} spell */
-  const members = (spell) => fields.map((field) => `${comment(field.doc, "  ")}  ${spell(field)};\n`).join("");
+  const members = (spell) =>
+    fields.map((field) => `${comment(field.doc, "  ")}  ${spell(field)};\n`).join("");
   const layout = fields.map((field) => `${field.name}: [${field.offset}, ${field.codec}]`).join(", ");
   return `${comment(struct.doc)}export interface ${name} {\n${members((field) => `${field.name}: ${field.output}`)}}
 ${comment(`A ${name} to give. What is left out ${init ? "takes its default" : "is zero"}.`)}\

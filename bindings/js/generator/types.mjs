@@ -10,12 +10,22 @@ import { layoutOf, resolve } from "../../api.mjs";
 
 /** @type {Record<string, string>} */
 const scalarCodecs = {
-  int8_t: "i8", uint8_t: "u8", int16_t: "i16", uint16_t: "u16", int32_t: "i32", uint32_t: "u32", size_t: "u32",
-  float: "f32", double: "f64", int64_t: "i64", uint64_t: "u64",
+  int8_t: "i8",
+  uint8_t: "u8",
+  int16_t: "i16",
+  uint16_t: "u16",
+  int32_t: "i32",
+  uint32_t: "u32",
+  size_t: "u32",
+  float: "f32",
+  double: "f64",
+  int64_t: "i64",
+  uint64_t: "u64",
 };
 
 /** wits_agent_go becomes agentGo. @param {string} name */
-export const camel = (name) => name.replace(/^wits_/, "").replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+export const camel = (name) =>
+  name.replace(/^wits_/, "").replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 
 /** wits_agent_def becomes AgentDef. Names that JavaScript has taken keep their prefix. @param {string} name */
 export function pascal(name) {
@@ -42,10 +52,13 @@ export function shapeOf(api, type) {
     return { output: pointer, input: `${pointer} | null`, codec: `h.pointer<"${name}">()`, kind: "opaque" };
   }
   if (type.pointers > 0) return { output: "number", input: "number", codec: "h.u32", kind: "scalar" };
-  if (type.base === "wits_bool") return { output: "boolean", input: "boolean", codec: "h.bool", kind: "scalar" };
-  if (type.base === "wits_vec3") return { output: "h.Vec3", input: "h.Point", codec: "h.vec3", kind: "struct" };
+  if (type.base === "wits_bool")
+    return { output: "boolean", input: "boolean", codec: "h.bool", kind: "scalar" };
+  if (type.base === "wits_vec3")
+    return { output: "h.Vec3", input: "h.Point", codec: "h.vec3", kind: "struct" };
   const scalar = scalarCodecs[resolve(api, type.base)];
-  if (!scalar) return { output: name, input: `${name}Input`, codec: `${camel(type.base)}Codec`, kind: "struct" };
+  if (!scalar)
+    return { output: name, input: `${name}Input`, codec: `${camel(type.base)}Codec`, kind: "struct" };
   const plain = /^[iu]64$/.test(scalar) ? "bigint" : "number";
   return { output: plain, input: plain, codec: `h.${scalar}`, kind: "scalar" };
 }

@@ -22,7 +22,11 @@ export interface Outline {
 
 /** Someone in a world. It holds only a handle: compare actors with `is`. Once it is removed, most calls throw. */
 export class Actor {
-  constructor(readonly world: World, private readonly low: c.Low, readonly handle: bigint) {}
+  constructor(
+    readonly world: World,
+    private readonly low: c.Low,
+    readonly handle: bigint,
+  ) {}
 
   is(other: Actor | undefined): boolean {
     return other?.handle === this.handle && other.world === this.world;
@@ -67,12 +71,16 @@ export class Actor {
 
   /** All of them, as a profile would have them. */
   settings(): JsonMap {
-    return writtenBy(this.low, (data) => this.low.actorWrite(this.world.pointer, this.handle, data, c.WITS_ROOT));
+    return writtenBy(this.low, (data) =>
+      this.low.actorWrite(this.world.pointer, this.handle, data, c.WITS_ROOT),
+    );
   }
 
   /** Changes those that are named, such as `{sight: {range: 30}}`. */
   configure(settings: Document): void {
-    withDocument(this.low, settings, (data) => this.low.actorConfigure(this.world.pointer, this.handle, data, c.WITS_ROOT));
+    withDocument(this.low, settings, (data) =>
+      this.low.actorConfigure(this.world.pointer, this.handle, data, c.WITS_ROOT),
+    );
   }
 
   // Moving
@@ -117,7 +125,8 @@ export class Actor {
 
   /** Where it stands, or at a point such as that where its stone lands. A gunshot has a loudness of 1. */
   makeNoise(kind: SoundKind, loudness = 1, at?: Point): void {
-    const { pointer } = this.world, number = choose(soundKinds, kind);
+    const { pointer } = this.world,
+      number = choose(soundKinds, kind);
     if (at) this.low.worldMakeNoise(pointer, { source: this.handle, at, kind: number, loudness });
     else this.low.actorMakeNoise(pointer, this.handle, number, loudness);
   }
@@ -136,13 +145,19 @@ export class Actor {
 
   /** Its machine or tree as it stands, if it has a behaviour. */
   outline(): Outline | undefined {
-    const write = (data: Pointer<"Data">) => this.low.characterWriteOutline(this.world.pointer, this.handle, data, c.WITS_ROOT);
+    const write = (data: Pointer<"Data">) =>
+      this.low.characterWriteOutline(this.world.pointer, this.handle, data, c.WITS_ROOT);
     return unless(["wrong_state"], () => writtenBy(this.low, write) as unknown as Outline);
   }
 
   /** Ends an action of the game's own that began with an `action_started` event. */
   report(action: string, succeeded: boolean): void {
-    this.low.characterReport(this.world.pointer, this.handle, action, succeeded ? c.WITS_OUTCOME_SUCCESS : c.WITS_OUTCOME_FAILURE);
+    this.low.characterReport(
+      this.world.pointer,
+      this.handle,
+      action,
+      succeeded ? c.WITS_OUTCOME_SUCCESS : c.WITS_OUTCOME_FAILURE,
+    );
   }
 
   sees(target: Actor): boolean {

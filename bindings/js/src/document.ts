@@ -31,7 +31,10 @@ function add(low: c.Low, data: Data, parent: number, key: string | null, value: 
   else if (typeof value === "number") low.dataAddNumber(data, parent, key, value);
   else if (typeof value === "boolean") low.dataAddBool(data, parent, key, value);
   else if (typeof value !== "object" || value === null)
-    throw new WitsError("invalid_argument", `${key ?? "a list"} holds ${String(value)}, which a document cannot`);
+    throw new WitsError(
+      "invalid_argument",
+      `${key ?? "a list"} holds ${String(value)}, which a document cannot`,
+    );
   else if (Array.isArray(value) || ArrayBuffer.isView(value)) {
     const list = low.dataAddList(data, parent, key);
     for (const item of value as Iterable<Value>) add(low, data, list, null, item);

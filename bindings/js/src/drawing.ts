@@ -54,12 +54,15 @@ export class Drawing extends Resource<"Drawing"> {
       const countAt = this.low.blank(u32);
       return [find(countAt), u32.read(this.low, countAt)];
     });
-    const floats = corners * 3, stride = floats + 2;
+    const floats = corners * 3,
+      stride = floats + 2;
     const words = new Uint32Array(this.low.bytes.buffer, at, count * stride);
-    const positions = new Uint32Array(count * floats), colors = new DataView(new ArrayBuffer(count * corners * 4));
+    const positions = new Uint32Array(count * floats),
+      colors = new DataView(new ArrayBuffer(count * corners * 4));
     for (let i = 0; i < count; i++) {
       for (let k = 0; k < floats; k++) positions[i * floats + k] = words[i * stride + k] ?? 0;
-      for (let k = 0; k < corners; k++) colors.setUint32((i * corners + k) * 4, words[i * stride + floats] ?? 0);
+      for (let k = 0; k < corners; k++)
+        colors.setUint32((i * corners + k) * 4, words[i * stride + floats] ?? 0);
     }
     return { positions: new Float32Array(positions.buffer), colors: new Uint8Array(colors.buffer) };
   }

@@ -1,6 +1,17 @@
 const codes = [
-  "ok", "invalid_argument", "stale_handle", "out_of_memory", "cancelled", "bad_data", "newer_format", "over_limit",
-  "not_found", "buffer_too_small", "no_ground", "wrong_state", "io_error",
+  "ok",
+  "invalid_argument",
+  "stale_handle",
+  "out_of_memory",
+  "cancelled",
+  "bad_data",
+  "newer_format",
+  "over_limit",
+  "not_found",
+  "buffer_too_small",
+  "no_ground",
+  "wrong_state",
+  "io_error",
 ] as const;
 
 /** A wits_status, in words. */
@@ -13,7 +24,12 @@ export class WitsError extends Error {
   override name = "WitsError";
 
   /** `line` and `column` are from 1 when the fault is in a packed document, and otherwise 0. */
-  constructor(readonly code: ErrorCode, message: string, readonly line = 0, readonly column = 0) {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly line = 0,
+    readonly column = 0,
+  ) {
     super(message);
   }
 }

@@ -49,7 +49,8 @@ const decoder = new TextDecoder();
 const refuse = (message: string) => new WitsError("invalid_argument", message);
 
 function encode(text: string): Uint8Array {
-  if (typeof text !== "string" || text.includes("\0")) throw refuse("expected text with no zero character in it");
+  if (typeof text !== "string" || text.includes("\0"))
+    throw refuse("expected text with no zero character in it");
   return encoder.encode(text);
 }
 
@@ -87,7 +88,9 @@ export class Heap<Exports extends BaseExports = BaseExports> {
 
   /** Runs `body`, frees all that it took, and throws whatever a callback threw meanwhile. */
   scope<T>(body: () => T): T {
-    const scratch = this.#scratch, large = this.#large.length, thrown = this.#thrown.length;
+    const scratch = this.#scratch,
+      large = this.#large.length,
+      thrown = this.#thrown.length;
     try {
       const result = body();
       if (this.#thrown.length > thrown) throw this.#thrown[thrown];
@@ -123,7 +126,12 @@ export class Heap<Exports extends BaseExports = BaseExports> {
   check(status: number): void {
     if (status === 0) return;
     const message = this.getText(this.error + 12, ERROR_BYTES - 12);
-    throw new WitsError(codeOf(status), message, u32.read(this, this.error + 4), u32.read(this, this.error + 8));
+    throw new WitsError(
+      codeOf(status),
+      message,
+      u32.read(this, this.error + 4),
+      u32.read(this, this.error + 8),
+    );
   }
 
   /** Room for `count` values, each with its defaults. */
@@ -157,7 +165,8 @@ export class Heap<Exports extends BaseExports = BaseExports> {
 
   putText(text: string | null): number {
     if (text === null) return 0;
-    const encoded = encode(text), at = this.take(encoded.length + 1);
+    const encoded = encode(text),
+      at = this.take(encoded.length + 1);
     this.bytes.set(encoded, at);
     return at;
   }
@@ -185,7 +194,7 @@ export class Heap<Exports extends BaseExports = BaseExports> {
       const status = call(room);
       room.filled = u32.read(this, room.count);
       const wasShort = room.filled >= capacity && (status === 0 || status === BUFFER_TOO_SMALL);
-      if (!wasShort) return this.check(status), room;
+      if (!wasShort) return (this.check(status), room);
       capacity = room.filled + 1; // text needs room for its terminator
     }
   }
@@ -197,7 +206,12 @@ function scalar<T>(
   set: (view: DataView, at: number, value: T) => void,
 ): Codec<T> {
   const size = array.BYTES_PER_ELEMENT;
-  return { size, array, read: (heap, at) => get(heap.view, at), write: (heap, at, value) => set(heap.view, at, value) };
+  return {
+    size,
+    array,
+    read: (heap, at) => get(heap.view, at),
+    write: (heap, at, value) => set(heap.view, at, value),
+  };
 }
 
 // A DataView would turn NaN into 0, and wrap what is too large.
@@ -206,19 +220,64 @@ function whole(value: number, bits: number): number {
   throw refuse(`${value} is not a whole number of ${bits} bits`);
 }
 
-export const i8 = scalar(Int8Array, (v, at) => v.getInt8(at), (v, at, x) => v.setInt8(at, whole(x, 8)));
-export const u8 = scalar(Uint8Array, (v, at) => v.getUint8(at), (v, at, x) => v.setUint8(at, whole(x, 8)));
-export const i16 = scalar(Int16Array, (v, at) => v.getInt16(at, true), (v, at, x) => v.setInt16(at, whole(x, 16), true));
-export const u16 = scalar(Uint16Array, (v, at) => v.getUint16(at, true), (v, at, x) => v.setUint16(at, whole(x, 16), true));
-export const i32 = scalar(Int32Array, (v, at) => v.getInt32(at, true), (v, at, x) => v.setInt32(at, whole(x, 32), true));
-export const u32 = scalar(Uint32Array, (v, at) => v.getUint32(at, true), (v, at, x) => v.setUint32(at, whole(x, 32), true));
-export const i64 = scalar(BigInt64Array, (v, at) => v.getBigInt64(at, true), (v, at, x) => v.setBigInt64(at, x, true));
-export const u64 = scalar(BigUint64Array, (v, at) => v.getBigUint64(at, true), (v, at, x) => v.setBigUint64(at, x, true));
-export const f32 = scalar(Float32Array, (v, at) => v.getFloat32(at, true), (v, at, x) => v.setFloat32(at, x, true));
-export const f64 = scalar(Float64Array, (v, at) => v.getFloat64(at, true), (v, at, x) => v.setFloat64(at, x, true));
-export const bool = scalar(Int32Array, (v, at) => v.getInt32(at, true) !== 0, (v, at, x) => v.setInt32(at, x ? 1 : 0, true));
+export const i8 = scalar(
+  Int8Array,
+  (v, at) => v.getInt8(at),
+  (v, at, x) => v.setInt8(at, whole(x, 8)),
+);
+export const u8 = scalar(
+  Uint8Array,
+  (v, at) => v.getUint8(at),
+  (v, at, x) => v.setUint8(at, whole(x, 8)),
+);
+export const i16 = scalar(
+  Int16Array,
+  (v, at) => v.getInt16(at, true),
+  (v, at, x) => v.setInt16(at, whole(x, 16), true),
+);
+export const u16 = scalar(
+  Uint16Array,
+  (v, at) => v.getUint16(at, true),
+  (v, at, x) => v.setUint16(at, whole(x, 16), true),
+);
+export const i32 = scalar(
+  Int32Array,
+  (v, at) => v.getInt32(at, true),
+  (v, at, x) => v.setInt32(at, whole(x, 32), true),
+);
+export const u32 = scalar(
+  Uint32Array,
+  (v, at) => v.getUint32(at, true),
+  (v, at, x) => v.setUint32(at, whole(x, 32), true),
+);
+export const i64 = scalar(
+  BigInt64Array,
+  (v, at) => v.getBigInt64(at, true),
+  (v, at, x) => v.setBigInt64(at, x, true),
+);
+export const u64 = scalar(
+  BigUint64Array,
+  (v, at) => v.getBigUint64(at, true),
+  (v, at, x) => v.setBigUint64(at, x, true),
+);
+export const f32 = scalar(
+  Float32Array,
+  (v, at) => v.getFloat32(at, true),
+  (v, at, x) => v.setFloat32(at, x, true),
+);
+export const f64 = scalar(
+  Float64Array,
+  (v, at) => v.getFloat64(at, true),
+  (v, at, x) => v.setFloat64(at, x, true),
+);
+export const bool = scalar(
+  Int32Array,
+  (v, at) => v.getInt32(at, true) !== 0,
+  (v, at, x) => v.setInt32(at, x ? 1 : 0, true),
+);
 
-export const pointer = <Name extends string>() => u32 as Codec<number> as Codec<Pointer<Name>, Pointer<Name> | null>;
+export const pointer = <Name extends string>() =>
+  u32 as Codec<number> as Codec<Pointer<Name>, Pointer<Name> | null>;
 
 export const text: Codec<string, string | null> = {
   size: 4,
@@ -250,7 +309,10 @@ export const chars = (size: number): Codec<string> => ({
   },
 });
 
-export const array = <Output, Input>(item: Codec<Output, Input>, length: number): Codec<Output[], ArrayLike<Input>> => ({
+export const array = <Output, Input>(
+  item: Codec<Output, Input>,
+  length: number,
+): Codec<Output[], ArrayLike<Input>> => ({
   size: item.size * length,
   read: (heap, at) => heap.getList(item, at, length),
   write(heap, at, values) {
@@ -261,13 +323,17 @@ export const array = <Output, Input>(item: Codec<Output, Input>, length: number)
 
 /** `start` is the export that fills in the defaults, or else whether the struct starts with its size. */
 export function struct<Output, Input extends object>(
-  name: string, size: number, start: string | boolean, layout: Record<string, [offset: number, Codec<unknown, never>]>,
+  name: string,
+  size: number,
+  start: string | boolean,
+  layout: Record<string, [offset: number, Codec<unknown, never>]>,
 ): Codec<Output, Input> {
   const fields = Object.entries(layout);
   return {
     size,
     prepare(heap, at) {
-      if (typeof start === "string") (Reflect.get(heap.raw, start) as (at: number, size: number) => void)(at, size);
+      if (typeof start === "string")
+        (Reflect.get(heap.raw, start) as (at: number, size: number) => void)(at, size);
       else if (start) u32.write(heap, at, size);
     },
     read(heap, at) {

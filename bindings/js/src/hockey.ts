@@ -5,7 +5,14 @@ import { Resource } from "./runtime.js";
 
 export const sides = ["left", "right"] as const;
 export const hockeyLevels = ["easy", "normal", "hard"] as const;
-const happenings = ["left_hit", "right_hit", "wall_hit", "left_scored", "right_scored", "held_too_long"] as const;
+const happenings = [
+  "left_hit",
+  "right_hit",
+  "wall_hit",
+  "left_scored",
+  "right_scored",
+  "held_too_long",
+] as const;
 
 export interface OpponentOptions extends Omit<c.OpponentDefInput, "side" | "level"> {
   side?: (typeof sides)[number];

@@ -17,12 +17,24 @@ export interface Mesh {
 export class Level extends Resource<"Level"> {
   addMesh({ positions, indices, materials }: Mesh, def: c.ObjectDefInput = {}): bigint {
     const vertices = countPoints(positions, "positions");
-    const triangles = countPoints(indices ?? { length: vertices }, indices ? "indices" : "the list of vertices");
+    const triangles = countPoints(
+      indices ?? { length: vertices },
+      indices ? "indices" : "the list of vertices",
+    );
     if (materials && materials.length !== triangles)
-      throw new WitsError("invalid_argument", `there are ${materials.length} materials for ${triangles} triangles`);
+      throw new WitsError(
+        "invalid_argument",
+        `there are ${materials.length} materials for ${triangles} triangles`,
+      );
     return this.low.levelAddMesh(
-      this.pointer, def, positions instanceof Float32Array ? positions : Float32Array.from(positions), vertices,
-      indices instanceof Uint16Array ? Uint32Array.from(indices) : indices ?? null, triangles, materials ?? null);
+      this.pointer,
+      def,
+      positions instanceof Float32Array ? positions : Float32Array.from(positions),
+      vertices,
+      indices instanceof Uint16Array ? Uint32Array.from(indices) : (indices ?? null),
+      triangles,
+      materials ?? null,
+    );
   }
 
   addBox(center: Point, sides: Point, def: c.ObjectDefInput = {}): bigint {
@@ -66,7 +78,10 @@ export class Level extends Resource<"Level"> {
 
   /** The number of a material, which is added with the defaults if it is new. */
   material(name: string): number {
-    return unless(["not_found"], () => this.low.levelFindMaterial(this.pointer, name)) ?? this.setMaterial({ name });
+    return (
+      unless(["not_found"], () => this.low.levelFindMaterial(this.pointer, name)) ??
+      this.setMaterial({ name })
+    );
   }
 
   addObstacle(def: c.ObstacleDefInput): bigint {
@@ -103,7 +118,10 @@ export class Level extends Resource<"Level"> {
   /** A navmesh of the caller's own. A world bakes its level with `World.bake`. */
   bake(def: c.BakeDefInput = {}, progress?: Progress): Navmesh {
     const { runtime } = this;
-    return new Navmesh(runtime, runtime.watch(progress, () => this.low.navmeshBake(runtime.services, this.pointer, def)));
+    return new Navmesh(
+      runtime,
+      runtime.watch(progress, () => this.low.navmeshBake(runtime.services, this.pointer, def)),
+    );
   }
 
   info(): c.LevelInfo {

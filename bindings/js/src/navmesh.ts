@@ -36,7 +36,13 @@ export class Navmesh extends Resource<"Navmesh"> {
     const { finder } = this.runtime;
     const { status, length, cost } = this.low.pathFind(finder, this.pointer, filter, { from, to, exact });
     const corners = this.low.pathCorners(finder);
-    return { status: this.low.pathStatusName(status) as Path["status"], points: corners.map(({ at }) => at), corners, length, cost };
+    return {
+      status: this.low.pathStatusName(status) as Path["status"],
+      points: corners.map(({ at }) => at),
+      corners,
+      length,
+      cost,
+    };
   }
 
   /** Undefined if there is a complete path. With the level, it tells walls, gaps and ceilings apart. */

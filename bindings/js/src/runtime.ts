@@ -20,8 +20,9 @@ export class Runtime {
     this.finder = low.pathfinderCreate(null);
     this.services = {
       clock: this.callbacks.add({ parameters: ["i"], result: "d" }, () => performance.now() / 1000),
-      progress: this.callbacks.add({ parameters: ["i", "f"], result: "i" },
-        (_: number, done: number) => Number(this.#progress?.(done) !== false)),
+      progress: this.callbacks.add({ parameters: ["i", "f"], result: "i" }, (_: number, done: number) =>
+        Number(this.#progress?.(done) !== false),
+      ),
     };
   }
 
@@ -44,7 +45,11 @@ export abstract class Resource<Name extends string> {
   #owner: Resource<string> | undefined;
 
   /** With an `owner`, it lasts as long as that does. */
-  constructor(protected readonly runtime: Runtime, pointer: Pointer<Name>, owner?: Resource<string>) {
+  constructor(
+    protected readonly runtime: Runtime,
+    pointer: Pointer<Name>,
+    owner?: Resource<string>,
+  ) {
     this.low = runtime.low;
     this.#pointer = pointer;
     this.#owner = owner;
@@ -77,7 +82,10 @@ export function choose<Word extends string>(words: readonly Word[], word: Word):
 /** How many points a flat array of x, y, z holds. */
 export function countPoints(coordinates: ArrayLike<number>, name: string): number {
   if (coordinates.length % 3 === 0) return coordinates.length / 3;
-  throw new WitsError("invalid_argument", `${name} has ${coordinates.length} numbers, which is no multiple of 3`);
+  throw new WitsError(
+    "invalid_argument",
+    `${name} has ${coordinates.length} numbers, which is no multiple of 3`,
+  );
 }
 
 export const hex = (hash: bigint): string => hash.toString(16).padStart(16, "0");

@@ -28,8 +28,12 @@ export class Wits {
   static async instantiate(source: BufferSource | WebAssembly.Module): Promise<Wits> {
     const module = source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source);
     // libc's text formatting brings its file calls along, which the library never makes.
-    const unused = WebAssembly.Module.imports(module).map(({ name }) => [name, () => WASI_NOT_SUPPORTED] as const);
-    const { exports } = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: Object.fromEntries(unused) });
+    const unused = WebAssembly.Module.imports(module).map(
+      ({ name }) => [name, () => WASI_NOT_SUPPORTED] as const,
+    );
+    const { exports } = await WebAssembly.instantiate(module, {
+      wasi_snapshot_preview1: Object.fromEntries(unused),
+    });
     (exports["_initialize"] as () => void)();
     return new Wits(new c.Low(exports as unknown as c.Exports));
   }
@@ -75,7 +79,11 @@ export class Wits {
   }
 
   /** A race on the track through at least three points of its centre line. */
-  createRace(points: readonly c.WaypointInput[], rules: c.RaceDefInput = {}, trackDef: c.TrackDefInput = {}): Race {
+  createRace(
+    points: readonly c.WaypointInput[],
+    rules: c.RaceDefInput = {},
+    trackDef: c.TrackDefInput = {},
+  ): Race {
     const track = this.low.trackCreate(null, points, points.length, trackDef);
     try {
       return new Race(this.#runtime, this.low.raceCreate(null, track, rules));

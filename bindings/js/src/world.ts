@@ -57,7 +57,9 @@ export class World extends Resource<"World"> {
 
   /** Builds a scene in a new world, round whatever its level already has. After a failure, dispose of the world. */
   readScene(scene: Document | Uint8Array, progress?: Progress): void {
-    this.runtime.watch(progress, () => withDocument(this.low, scene, (data) => this.low.worldReadScene(this.pointer, data)));
+    this.runtime.watch(progress, () =>
+      withDocument(this.low, scene, (data) => this.low.worldReadScene(this.pointer, data)),
+    );
   }
 
   /** Replaces the profiles and behaviours, from an object or from the bytes of `wits pack`. */
@@ -79,7 +81,9 @@ export class World extends Resource<"World"> {
 
   /** Takes the keys of an actor in a scene, such as `{profile: "guard", at: [4, 0, 2]}`. */
   spawn(settings: Document): Actor {
-    return this.actor(withDocument(this.low, settings, (data) => this.low.actorRead(this.pointer, data, c.WITS_ROOT)));
+    return this.actor(
+      withDocument(this.low, settings, (data) => this.low.actorRead(this.pointer, data, c.WITS_ROOT)),
+    );
   }
 
   actor(handle: bigint): Actor {
@@ -100,12 +104,18 @@ export class World extends Resource<"World"> {
   }
 
   /** POSE_FLOATS for each actor. Give `into` to use one array again and again. */
-  poses(actors: BigUint64Array, into: Float32Array = new Float32Array(actors.length * POSE_FLOATS)): Float32Array {
-    const { low } = this, floats = actors.length * POSE_FLOATS;
+  poses(
+    actors: BigUint64Array,
+    into: Float32Array = new Float32Array(actors.length * POSE_FLOATS),
+  ): Float32Array {
+    const { low } = this,
+      floats = actors.length * POSE_FLOATS;
     requireLength(into, floats);
     low.scope(() => {
       const poses = low.take(floats * 4);
-      low.check(low.raw.wits_actor_get_poses(this.pointer, low.putList(u64, actors), actors.length, poses, low.error));
+      low.check(
+        low.raw.wits_actor_get_poses(this.pointer, low.putList(u64, actors), actors.length, poses, low.error),
+      );
       into.set(new Float32Array(low.bytes.buffer, poses, floats));
     });
     return into;
@@ -131,14 +141,19 @@ export class World extends Resource<"World"> {
   // The game's own conditions and actions. Bind them before reading the behaviours that use them.
 
   bindCondition(name: string, condition: (call: Call) => number | boolean): void {
-    const pointer = this.runtime.callbacks.add({ parameters: ["i", "i"], result: "f" },
-      (_: number, call: number) => Number(condition(this.#readCall(call))));
+    const pointer = this.runtime.callbacks.add(
+      { parameters: ["i", "i"], result: "f" },
+      (_: number, call: number) => Number(condition(this.#readCall(call))),
+    );
     this.#bind(name, pointer, () => this.low.worldBindCondition(this.pointer, name, pointer, 0));
   }
 
   bindAction(name: string, action: (call: Call) => (typeof outcomes)[number]): void {
-    const pointer = this.runtime.callbacks.add({ parameters: ["i", "i"], result: "i" },
-      (_: number, call: number) => choose(outcomes, action(this.#readCall(call))), c.WITS_OUTCOME_FAILURE);
+    const pointer = this.runtime.callbacks.add(
+      { parameters: ["i", "i"], result: "i" },
+      (_: number, call: number) => choose(outcomes, action(this.#readCall(call))),
+      c.WITS_OUTCOME_FAILURE,
+    );
     this.#bind(name, pointer, () => this.low.worldBindAction(this.pointer, name, pointer, 0));
   }
 
@@ -175,8 +190,12 @@ export class World extends Resource<"World"> {
   events(): WorldEvent[] {
     const word = (number: number) => (number ? this.low.worldWord(this.pointer, number) : "");
     return this.low.worldEvents(this.pointer).map((event) => ({
-      ...event, type: this.low.eventName(event.type), actor: this.actor(event.actor),
-      name: word(event.name), from: word(event.from), why: word(event.why),
+      ...event,
+      type: this.low.eventName(event.type),
+      actor: this.actor(event.actor),
+      name: word(event.name),
+      from: word(event.from),
+      why: word(event.why),
     }));
   }
 
@@ -186,8 +205,12 @@ export class World extends Resource<"World"> {
 
   /** What the last step did. `phases` has the seconds of each, by name. */
   stats(): c.WorldStats & { phases: Record<string, number> } {
-    const stats = this.low.worldGetStats(this.pointer), names = namesOf((phase) => this.low.phaseName(phase));
-    return { ...stats, phases: Object.fromEntries(names.map((name, i) => [name, stats.phaseSeconds[i] ?? 0])) };
+    const stats = this.low.worldGetStats(this.pointer),
+      names = namesOf((phase) => this.low.phaseName(phase));
+    return {
+      ...stats,
+      phases: Object.fromEntries(names.map((name, i) => [name, stats.phaseSeconds[i] ?? 0])),
+    };
   }
 
   /** With `selected`, paths and senses are drawn for that actor alone. */
@@ -217,7 +240,8 @@ export class World extends Resource<"World"> {
   }
 
   protected destroy(pointer: Pointer<"World">): void {
-    if (this.#stepping) throw new WitsError("wrong_state", "a world cannot be disposed of inside its own step");
+    if (this.#stepping)
+      throw new WitsError("wrong_state", "a world cannot be disposed of inside its own step");
     this.low.worldDestroy(pointer);
     this.#bound.forEach((callback) => this.runtime.callbacks.remove(callback));
   }

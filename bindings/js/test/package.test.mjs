@@ -9,9 +9,13 @@ import { addScene, DrawingView } from "wits/three";
 const wits = await loadWits();
 const yard = { objects: [{ floor: [0, 0, 30, 20] }, { wall: [15, 0, 15, 12] }] };
 
-const near = (value, wanted, slack) => assert.ok(Math.abs(value - wanted) <= slack, `${value} is not ${wanted}`);
+const near = (value, wanted, slack) =>
+  assert.ok(Math.abs(value - wanted) <= slack, `${value} is not ${wanted}`);
 const fails = (call, code, pattern = /./) =>
-  assert.throws(call, (error) => error instanceof WitsError && error.code === code && pattern.test(error.message));
+  assert.throws(
+    call,
+    (error) => error instanceof WitsError && error.code === code && pattern.test(error.message),
+  );
 
 function run(world, seconds) {
   const events = [];
@@ -45,8 +49,12 @@ test("a path bends round a wall, and is as long as geometry says", () => {
 
 test("a batch of agents arrives", () => {
   const world = wits.createScene({ ...yard, actors: [{ name: "walker", count: 16, at: [6, 0, 6] }] });
-  const handles = world.handles(), start = world.poses(handles);
-  const goals = Float32Array.from({ length: 48 }, (_, i) => start[Math.floor(i / 3) * POSE_FLOATS + (i % 3)] + (i % 3 ? 0 : 18));
+  const handles = world.handles(),
+    start = world.poses(handles);
+  const goals = Float32Array.from(
+    { length: 48 },
+    (_, i) => start[Math.floor(i / 3) * POSE_FLOATS + (i % 3)] + (i % 3 ? 0 : 18),
+  );
   world.go(handles, goals);
   const arrived = run(world, 30).filter(({ type }) => type === "arrived");
   assert.equal(new Set(arrived.map(({ actor }) => actor.name)).size, 16);
@@ -59,9 +67,23 @@ test("a batch of agents arrives", () => {
 });
 
 test("a save and a snapshot go on to the same hash", () => {
-  const world = wits.createScene({ ...yard, actors: [{ profile: "guard", at: [3, 0, 3], route: [[3, 0, 3], [27, 0, 3]] }] });
+  const world = wits.createScene({
+    ...yard,
+    actors: [
+      {
+        profile: "guard",
+        at: [3, 0, 3],
+        route: [
+          [3, 0, 3],
+          [27, 0, 3],
+        ],
+      },
+    ],
+  });
   run(world, 2);
-  const copy = wits.loadWorld(world.save()), snapshot = world.snapshot(), before = world.hash();
+  const copy = wits.loadWorld(world.save()),
+    snapshot = world.snapshot(),
+    before = world.hash();
   run(world, 5);
   run(copy, 5);
   assert.match(before, /^[0-9a-f]{16}$/);
@@ -72,7 +94,9 @@ test("a save and a snapshot go on to the same hash", () => {
 });
 
 test("settings go in and come out as plain objects", () => {
-  const guard = wits.createScene(yard).spawn({ name: "Zoë 🦉", profile: "guard", at: new THREE.Vector3(3, 0, 4) });
+  const guard = wits
+    .createScene(yard)
+    .spawn({ name: "Zoë 🦉", profile: "guard", at: new THREE.Vector3(3, 0, 4) });
   guard.configure({ sight: { range: 31 } });
   assert.equal(guard.settings().sight.range, 31);
   assert.equal(guard.name, "Zoë 🦉");
@@ -83,13 +107,18 @@ test("settings go in and come out as plain objects", () => {
 });
 
 test("mistakes are exceptions that name the cause", () => {
-  const world = wits.createScene(yard), actor = world.spawn({ at: [3, 0, 3] }), { level } = world;
+  const world = wits.createScene(yard),
+    actor = world.spawn({ at: [3, 0, 3] }),
+    { level } = world;
   fails(() => world.spawn({ sped: 3 }), "not_found", /speed/);
   fails(() => world.bake({ radus: 1 }), "invalid_argument", /radus/);
   fails(() => actor.go([NaN, 0, 0]), "invalid_argument");
   fails(() => actor.go([1, 2]), "invalid_argument");
   fails(() => level.addBox([0, 0, 0], [1, 1, 1], { name: "é".repeat(32) }), "invalid_argument", /63 bytes/);
-  fails(() => level.addMesh({ positions: [0, 0, 0, 0, 0, 1, 1, 0, 0], indices: [0, 1, 3] }), "invalid_argument");
+  fails(
+    () => level.addMesh({ positions: [0, 0, 0, 0, 0, 1, 1, 0, 0], indices: [0, 1, 3] }),
+    "invalid_argument",
+  );
   fails(() => wits.loadWorld(world.save().subarray(0, 200)), "bad_data");
   const endless = { at: [1, 0, 1] };
   endless.sight = endless;
@@ -102,7 +131,8 @@ test("mistakes are exceptions that name the cause", () => {
 });
 
 test("a behaviour calls the game's functions, and passes on what they throw", () => {
-  const world = wits.createScene(yard), rung = [];
+  const world = wits.createScene(yard),
+    rung = [];
   let noon = () => false;
   world.bindCondition("noon", () => noon());
   world.bindAction("ring", ({ actor }) => (rung.push(actor.name), "success"));
@@ -131,7 +161,8 @@ test("memory that is given back is used again", () => {
 });
 
 test("a three.js scene is baked where it stands, mirrored and instanced too", () => {
-  const scene = new THREE.Scene(), paint = new THREE.MeshBasicMaterial({ name: "road" });
+  const scene = new THREE.Scene(),
+    paint = new THREE.MeshBasicMaterial({ name: "road" });
   const floor = new THREE.Mesh(new THREE.PlaneGeometry(20, 10).rotateX(-Math.PI / 2), paint);
   floor.position.set(100, 2, 0);
   floor.scale.x = -1;
@@ -139,14 +170,16 @@ test("a three.js scene is baked where it stands, mirrored and instanced too", ()
   for (const i of [0, 1]) slabs.setMatrixAt(i, new THREE.Matrix4().makeTranslation(10 * i, 0, 0));
   const hidden = floor.clone().translateZ(50);
   hidden.visible = false;
-  const world = wits.createWorld(), road = world.level.setArea("road", 0.5);
+  const world = wits.createWorld(),
+    road = world.level.setArea("road", 0.5);
   assert.equal(addScene(world.level, scene.add(floor, slabs, hidden)).get(slabs).length, 2);
   world.bake({ radius: 0.5 });
   near(world.navmesh().info().area, 19 * 9 + 2 * 4 * 4, 10);
   near(world.navmesh().nearest([100, 3, 0]).y, 2, 0.01);
   assert.equal(wits.low.navmeshNearest(world.navmesh().pointer, null, [10, 0, 0]).area, road);
 
-  const drawing = wits.createDrawing(), view = new DrawingView();
+  const drawing = wits.createDrawing(),
+    view = new DrawingView();
   world.draw(drawing.clear(["navmesh"]));
   view.show(drawing);
   const [first, ...rest] = wits.low.drawingTriangles(drawing.pointer);
@@ -156,12 +189,19 @@ test("a three.js scene is baked where it stands, mirrored and instanced too", ()
 });
 
 test("cars finish a race, and the hard opponent beats the easy one", () => {
-  const circle = Array.from({ length: 40 }, (_, i) => ({ at: [60 * Math.cos(i * Math.PI / 20), 0, 60 * Math.sin(i * Math.PI / 20)], right: 6, left: 6 }));
+  const circle = Array.from({ length: 40 }, (_, i) => ({
+    at: [60 * Math.cos((i * Math.PI) / 20), 0, 60 * Math.sin((i * Math.PI) / 20)],
+    right: 6,
+    left: 6,
+  }));
   const race = wits.createRace(circle, { laps: 1 });
   near(race.trackLength, 120 * Math.PI, 4);
   const cars = [race.addCar({ pace: 0.5 }), race.addCar({ skill: 1 })];
   while (!race.isOver && race.time < 200) race.step(1 / 30);
-  assert.deepEqual(cars.map((car) => race.standing(car).place), [2, 1]);
+  assert.deepEqual(
+    cars.map((car) => race.standing(car).place),
+    [2, 1],
+  );
 
   const rink = wits.createRink();
   const left = wits.createOpponent({ side: "left", level: "hard", adapt: false });
@@ -180,5 +220,9 @@ test("the low layer reaches what the classes leave out", () => {
   fails(() => wits.low.clustersAssign(model, Float32Array.of(1), 1), "invalid_argument", /Float64Array/);
   wits.low.clustersDestroy(model);
   const rays = [5, 15, 6].map((z) => ({ from: [0, 1, z], to: [30, 1, z], mask: 1 }));
-  assert.deepEqual(wits.low.levelAreBlocked(wits.createScene(yard).level.pointer, rays, 3), [true, false, true]);
+  assert.deepEqual(wits.low.levelAreBlocked(wits.createScene(yard).level.pointer, rays, 3), [
+    true,
+    false,
+    true,
+  ]);
 });

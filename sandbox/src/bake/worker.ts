@@ -12,7 +12,8 @@ async function worldOf(wits: Wits, source: LevelFile): Promise<World> {
   let triangles = 0;
   addScene(world.level, await readLevel(source), (mesh) => {
     triangles += (mesh.count * (mesh.geometry.index ?? mesh.geometry.getAttribute("position")).count) / 3;
-    if (triangles > MOST_TRIANGLES) throw new Error("it has over 5 million triangles, which is more than this page opens");
+    if (triangles > MOST_TRIANGLES)
+      throw new Error("it has over 5 million triangles, which is more than this page opens");
     return true;
   });
   if (world.level.info().triangles === 0n) throw new Error("it has no triangles");
@@ -32,4 +33,6 @@ async function bake({ wasm, source, def }: Request): Promise<void> {
 }
 
 onmessage = ({ data }: MessageEvent<Request>) =>
-  bake(data).catch((error: unknown) => reply({ type: "failed", cause: error instanceof Error ? error.message : String(error) }));
+  bake(data).catch((error: unknown) =>
+    reply({ type: "failed", cause: error instanceof Error ? error.message : String(error) }),
+  );

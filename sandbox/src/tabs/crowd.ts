@@ -1,6 +1,6 @@
-// Thousands of agents, in four streams that cross a square.
+// Thousands of agents, in four streams through a town.
 import type { Vector2 } from "three";
-import { POSE_FLOATS, type Wits, type World } from "wits";
+import type { Actor, Point, Wits, World } from "wits";
 import type { Hint, Host, Tab } from "../tab";
 import { Choice, count, el, fill, say, section, table } from "../ui/dom";
 import { Phases } from "../ui/phases";
@@ -10,26 +10,35 @@ import { WorldView } from "../view/world_view";
 import { cameraHints } from "../world/world_tab";
 
 const SIZES = ["1,000", "3,000", "10,000"];
-const SPACING = 1.1, RADIUS = 0.3;
+const SQUARE_METRES_EACH = 4.2,
+  RADIUS = 0.35,
+  PLOT = 17;
+const STREAMS = [
+  [1, 0],
+  [-1, 0],
+  [0, 1],
+  [0, -1],
+] as const;
 
-// The square grows with the crowd, so that the crush stays about the same.
-function sceneFor(agents: number) {
-  const side = Math.sqrt(agents / 4) * SPACING, out = 1.1 * side, edge = out + side / 2 + 4;
-  const corners = [[1, 1], [1, -1], [-1, 1], [-1, -1]] as const, ways = [[-1, 0], [1, 0], [0, -1], [0, 1]] as const;
-  const house = (x: number, z: number, width: number, height: number) =>
-    ({ at: [x, height / 2, z], size: [width, height, width], material: "stone", walkable: false });
-  const houses = corners.flatMap(([x, z]) => [
-    house(x * 0.95 * side, z * 0.95 * side, 0.35 * side, 4), house(x * 1.4 * side, z * 0.95 * side, 0.3 * side, 2.5),
-    house(x * 0.95 * side, z * 1.4 * side, 0.3 * side, 3), house(x * 1.4 * side, z * 1.4 * side, 0.35 * side, 5),
-    house(x * 0.3 * side, z * 0.3 * side, 2, 2.5),
-  ]);
+/** The same numbers from 0 to 1 every time (Park and Miller, 1988). */
+function seeded(): () => number {
+  let state = 1;
+  return () => (state = (state * 48271) % 0x7fffffff) / 0x7fffffff;
+}
+
+function townOf(reach: number, random: () => number) {
+  const plots = Math.floor((2 * reach - 6) / PLOT),
+    middle = (plots - 1) / 2;
+  const houses = Array.from({ length: plots * plots }, (_, i) => {
+    const height = 2 + 2.5 * random(),
+      turn = 90 * random(),
+      size = [4 + 4 * random(), height, 3 + 3 * random()];
+    const [x, z] = [i % plots, Math.floor(i / plots)].map((k) => (k - middle) * PLOT + 5 * (random() - 0.5));
+    return { at: [x, height / 2, z], size, turn, material: "stone", walkable: false };
+  });
   return {
     bake: { radius: RADIUS },
-    objects: [{ at: [0, -0.5, 0], size: [2 * edge, 1, 2 * edge] }, ...houses],
-    actors: ways.map(([x, z], i) => ({
-      count: agents / 4, spacing: SPACING, at: [x * out, 0, z * out], team: `stream ${i}`, radius: RADIUS, height: 1.7, speed: 3,
-    })),
-    out,
+    objects: [{ at: [0, -0.5, 0], size: [2 * reach + 4, 1, 2 * reach + 4] }, ...houses],
   };
 }
 
@@ -45,16 +54,25 @@ export class CrowdTab implements Tab {
   #heading = el("h2");
   #figures = el("div");
   #size = new Choice("Agents", SIZES, "3,000", () => this.restart());
-  /** The two places between which each agent walks: the one that it is bound for comes first. */
-  #trips = new Map<bigint, [number, number, number][]>();
+  /** Metres from the middle of the town to each side. */
+  #reach = 0;
+  #streams = new Map<bigint, (typeof STREAMS)[number]>();
   #drawnAt = -1;
 
-  constructor(private readonly wits: Wits, private readonly host: Host) {
+  constructor(
+    private readonly wits: Wits,
+    private readonly host: Host,
+  ) {
     this.stage = new Stage(host.canvas);
     this.#view = new WorldView(wits, this.stage, ["level", "obstacles", "actors"]);
     this.world = wits.createWorld();
     this.banner = el("div", {}, this.#heading, this.#size.element);
-    this.panel = el("div.panel", {}, el("div.page", {}, section("The crowd", this.#figures), this.#view.element), this.#phases.element);
+    this.panel = el(
+      "div.panel",
+      {},
+      el("div.page", {}, section("The crowd", this.#figures), this.#view.layers.element),
+      this.#phases.element,
+    );
     this.restart();
   }
 
@@ -67,29 +85,52 @@ export class CrowdTab implements Tab {
   }
 
   restart(): void {
-    const { out, ...scene } = sceneFor(Number(this.#size.value.replace(",", ""))), world = this.wits.createScene(scene);
+    const agents = Number(this.#size.value.replace(",", "")),
+      random = seeded();
+    const reach = (this.#reach = Math.sqrt(agents * SQUARE_METRES_EACH) / 2),
+      world = this.wits.createScene(townOf(reach, random));
     this.world.dispose();
     this.world = world;
     this.arrivals = 0;
-    const handles = world.handles(), poses = world.poses(handles), goals = new Float32Array(3 * handles.length);
-    this.#trips = new Map(Array.from(handles, (handle, i) => {
-      const [x = 0, , z = 0] = poses.subarray(i * POSE_FLOATS), alongX = Math.abs(x) > Math.abs(z);
-      const goal: [number, number, number] = alongX ? [x - 2 * out * Math.sign(x), 0, z] : [x, 0, z - 2 * out * Math.sign(z)];
-      goals.set(goal, 3 * i);
-      return [handle, [goal, [x, 0, z]]];
-    }));
-    world.go(handles, goals);
+    this.#streams.clear();
+    while (this.#streams.size < agents) {
+      const stream = this.#streams.size % STREAMS.length,
+        [x, z] = [reach * (2 * random() - 1), reach * (2 * random() - 1)];
+      const at = world.navmesh()?.nearest([x, 0, z], { snap: 0.1 });
+      if (!at) continue;
+      const actor = world.spawn({
+        at,
+        team: `stream ${stream}`,
+        radius: RADIUS,
+        height: 1.7,
+        speed: 2.2 + random(),
+        stopping_distance: 1.5,
+      });
+      this.#streams.set(actor.handle, STREAMS[stream] ?? STREAMS[0]);
+      this.#send(actor);
+    }
     this.#view.open(world);
-    say(this.#heading, `${this.#size.value} agents cross a square`);
+    say(this.#heading, `${this.#size.value} agents cross a town`);
+  }
+
+  /** The point of a side of the town that is straight ahead of an actor, for 1, or behind it, for -1. */
+  #sideOf(actor: Actor, way: number): Point {
+    const [alongX = 0, alongZ = 0] = this.#streams.get(actor.handle) ?? [],
+      { x, z } = actor.position;
+    return [alongX * way * this.#reach || x, 0, alongZ * way * this.#reach || z];
+  }
+
+  #send(actor: Actor): void {
+    actor.go(this.#sideOf(actor, 1));
   }
 
   step(): void {
     this.world.step(1 / this.rate);
     for (const { type, actor } of this.world.events()) {
-      const [next] = (type === "arrived" && this.#trips.get(actor.handle)?.reverse()) || [];
-      if (!next) continue;
+      if (type !== "arrived") continue;
       this.arrivals++;
-      actor.go(next);
+      actor.warp(this.#sideOf(actor, -1));
+      this.#send(actor);
     }
     this.#view.figures.read(this.world, true);
     this.#phases.record(this.world);
@@ -110,8 +151,19 @@ export class CrowdTab implements Tab {
     const { agentsMoving, pathsPending } = this.world.stats();
     this.#phases.show(this.world);
     fill(this.#figures, [
-      el("p", {}, "Each finds its own path, avoids the others, and turns back when it arrives. All of it runs on one thread."),
-      table([], [["moving", count(agentsMoving)], ["awaiting a path", count(pathsPending)], ["crossings", count(this.arrivals)]]),
+      el(
+        "p",
+        {},
+        "Each colour is bound for one side. Every agent finds its own path and avoids the others, all on one thread.",
+      ),
+      table(
+        [],
+        [
+          ["moving", count(agentsMoving)],
+          ["awaiting a path", count(pathsPending)],
+          ["crossings", count(this.arrivals)],
+        ],
+      ),
     ]);
   }
 }

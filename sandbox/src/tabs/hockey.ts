@@ -33,27 +33,60 @@ export class HockeyTab implements Tab {
   #score = el("h2", { role: "status" });
   #thoughts = el("div");
 
-  constructor(private readonly wits: Wits, host: Host) {
-    const def = wits.defaults(rinkDefCodec), board = tableOf(def);
+  constructor(
+    private readonly wits: Wits,
+    host: Host,
+  ) {
+    const def = wits.defaults(rinkDefCodec),
+      board = tableOf(def);
     this.stage = new Stage(host.canvas);
     this.rink = wits.createRink();
     this.opponent = wits.createOpponent(this.#options);
     this.#standIn = wits.createOpponent({ side: "left", level: "normal", seed: 2n });
-    this.#overlay = new Overlay(wits, 0.02);
+    this.#overlay = new Overlay(wits, { lift: 0.02, boldPixels: 3 });
     this.#pieces = {
-      left: malletOf(def.malletRadius, BLUE), right: malletOf(def.malletRadius, VERMILION),
+      left: malletOf(def.malletRadius, BLUE),
+      right: malletOf(def.malletRadius, VERMILION),
       puck: solid(new CylinderGeometry(def.puckRadius, def.puckRadius, 0.16, 28).translate(0, 0.08, 0), INK),
     };
     this.stage.scene.add(board, this.#overlay, ...Object.values(this.#pieces));
-    this.stage.frame(new Box3().setFromObject(board).expandByScalar(0.6), new Vector3(0, 1.5, 1));
+    this.stage.frame(new Box3().setFromObject(board).expandByScalar(0.2), new Vector3(0, 1.5, 1));
     const change = (options: OpponentOptions) => this.#replaceOpponent({ ...this.#options, ...options });
-    const sliders = fieldSliders(wits.fields(wits.low.opponentDefTable()), ["speed", "reaction", "error", "strike_speed"], {}, change);
-    this.banner = el("div", {}, this.#score, new Choice("Level", hockeyLevels, "normal", (level) => change({ level })).element);
-    this.panel = el("div.panel", {}, el("div.page", {}, section("The opponent", this.#thoughts),
-      section("Its settings", ...sliders,
-        checkbox("learn", "It waits where your shots have tended to come", false, (learn) => change({ learn })),
-        checkbox("adapt", "It plays better after letting in a goal, and worse after scoring", false, (adapt) => change({ adapt }))),
-      this.#layers.element));
+    const sliders = fieldSliders(
+      wits.fields(wits.low.opponentDefTable()),
+      ["speed", "reaction", "error", "strike_speed"],
+      {},
+      change,
+    );
+    this.banner = el(
+      "div",
+      {},
+      this.#score,
+      new Choice("Level", hockeyLevels, "normal", (level) => change({ level })).element,
+    );
+    this.panel = el(
+      "div.panel",
+      {},
+      el(
+        "div.page",
+        {},
+        section("The opponent", this.#thoughts),
+        section(
+          "Its settings",
+          ...sliders,
+          checkbox("learn", "It waits where your shots have tended to come", false, (learn) =>
+            change({ learn }),
+          ),
+          checkbox(
+            "adapt",
+            "It plays better after letting in a goal, and worse after scoring",
+            false,
+            (adapt) => change({ adapt }),
+          ),
+        ),
+        this.#layers.element,
+      ),
+    );
   }
 
   #replaceOpponent(options: OpponentOptions): void {
@@ -64,7 +97,11 @@ export class HockeyTab implements Tab {
   }
 
   hints(): Hint[] {
-    return [{ keys: "Mouse", does: "move the blue mallet" }, { keys: "V", does: "view from above" }, { keys: "Space", does: "pause" }];
+    return [
+      { keys: "Mouse", does: "move the blue mallet" },
+      { keys: "V", does: "view from above" },
+      { keys: "Space", does: "pause" },
+    ];
   }
 
   restart(): void {
@@ -74,12 +111,17 @@ export class HockeyTab implements Tab {
   }
 
   point(pixel: Vector2 | undefined): void {
-    this.#hand = (pixel && this.stage.rayAt(pixel).intersectPlane(new Plane(new Vector3(0, 1, 0)), new Vector3())) ?? undefined;
+    this.#hand =
+      (pixel && this.stage.rayAt(pixel).intersectPlane(new Plane(new Vector3(0, 1, 0)), new Vector3())) ??
+      undefined;
   }
 
   step(): void {
-    const { state } = this.rink, dt = 1 / this.rate;
-    const yours = this.#hand?.clone().sub(state.left).clampLength(0, 10).multiplyScalar(GRIP) ?? this.#standIn.play(state, dt);
+    const { state } = this.rink,
+      dt = 1 / this.rate;
+    const yours =
+      this.#hand?.clone().sub(state.left).clampLength(0, 10).multiplyScalar(GRIP) ??
+      this.#standIn.play(state, dt);
     this.rink.step(yours, this.opponent.play(state, dt), dt);
     this.time += dt;
   }
@@ -99,11 +141,19 @@ export class HockeyTab implements Tab {
     say(this.#score, `You ${leftGoals} : ${rightGoals} wits`);
     this.#layers.explain(this.#overlay.drawing.keys());
     fill(this.#thoughts, [
-      el("p", {}, "Easy reacts to where the puck is. Normal predicts a straight course. Hard predicts bounces, looks for the gap, and feints."),
-      table([], [
-        ["doing", this.opponent.intent], ["level", `${this.opponent.level.toFixed(1)} of 2`],
-        ["puck", `${Math.hypot(puckVelocity.x, puckVelocity.z).toFixed(1)} m/s`],
-      ]),
+      el(
+        "p",
+        {},
+        "Easy reacts to where the puck is. Normal predicts a straight course. Hard predicts bounces, looks for the gap, and feints.",
+      ),
+      table(
+        [],
+        [
+          ["doing", this.opponent.intent],
+          ["level", `${this.opponent.level.toFixed(1)} of 2`],
+          ["puck", `${Math.hypot(puckVelocity.x, puckVelocity.z).toFixed(1)} m/s`],
+        ],
+      ),
     ]);
   }
 }

@@ -5,14 +5,26 @@ export interface Series {
   values: number[];
 }
 
-const WIDTH = 312, HEIGHT = 104, LEFT = 34, TOP = 6, BOTTOM = HEIGHT - 16, SHARPNESS = 2;
+const WIDTH = 312,
+  HEIGHT = 104,
+  LEFT = 34,
+  TOP = 6,
+  BOTTOM = HEIGHT - 16,
+  SHARPNESS = 2;
 
 /** Lines over time, round a zero in the middle. */
 export class Chart {
-  readonly element = el("canvas.chart", { width: WIDTH * SHARPNESS, height: HEIGHT * SHARPNESS, role: "img" });
+  readonly element = el("canvas.chart", {
+    width: WIDTH * SHARPNESS,
+    height: HEIGHT * SHARPNESS,
+    role: "img",
+  });
 
   /** The axis reaches at least `least` either way. */
-  constructor(label: string, private readonly least: number) {
+  constructor(
+    label: string,
+    private readonly least: number,
+  ) {
     this.element.ariaLabel = label;
   }
 
@@ -20,14 +32,22 @@ export class Chart {
   plot(series: Series[], interval: number): void {
     const pen = this.element.getContext("2d");
     if (!pen) return;
-    const peak = series.reduce((most, { values }) => values.reduce((a, b) => Math.max(a, Math.abs(b)), most), 0);
+    const peak = series.reduce(
+      (most, { values }) => values.reduce((a, b) => Math.max(a, Math.abs(b)), most),
+      0,
+    );
     const reach = Math.max(Math.ceil(peak / this.least), 1) * this.least;
     const seconds = Math.max(Math.ceil(((series[0]?.values.length ?? 0) * interval) / 30), 1) * 30;
     const x = (time: number) => LEFT + ((WIDTH - LEFT) * time) / seconds;
     const y = (value: number) => TOP + ((BOTTOM - TOP) * (reach - value)) / (2 * reach);
     pen.setTransform(SHARPNESS, 0, 0, SHARPNESS, 0, 0);
     pen.clearRect(0, 0, WIDTH, HEIGHT);
-    Object.assign(pen, { font: "11px system-ui, sans-serif", textAlign: "right", textBaseline: "middle", lineWidth: 1.6 });
+    Object.assign(pen, {
+      font: "11px system-ui, sans-serif",
+      textAlign: "right",
+      textBaseline: "middle",
+      lineWidth: 1.6,
+    });
     for (const value of [reach, 0, -reach]) {
       pen.fillStyle = value ? "#2e3744" : "#5b6676";
       pen.fillRect(LEFT, y(value), WIDTH - LEFT, 1);

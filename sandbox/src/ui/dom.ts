@@ -5,7 +5,9 @@ type Tags = HTMLElementTagNameMap;
 
 /** `selector` is a tag with any classes, such as "div.row". */
 export function el<Tag extends keyof Tags>(
-  selector: Tag | `${Tag}.${string}`, properties: Partial<Tags[Tag]> = {}, ...children: Child[]
+  selector: Tag | `${Tag}.${string}`,
+  properties: Partial<Tags[Tag]> = {},
+  ...children: Child[]
 ): Tags[Tag] {
   const [tag, ...classes] = selector.split(".");
   const element = Object.assign(document.createElement(tag as Tag), properties);
@@ -32,9 +34,12 @@ export function section(title: string, ...children: Child[]): HTMLElement {
 }
 
 export function table(head: string[], rows: Child[][]): HTMLTableElement {
-  return el("table", {},
+  return el(
+    "table",
+    {},
     head.length > 0 && el("tr", {}, ...head.map((cell) => el("th", {}, cell))),
-    ...rows.map((row) => el("tr", {}, ...row.map((cell) => el("td", {}, cell)))));
+    ...rows.map((row) => el("tr", {}, ...row.map((cell) => el("td", {}, cell)))),
+  );
 }
 
 export function swatch(color: string): HTMLElement {
@@ -53,8 +58,17 @@ export function meter(share: number): HTMLElement {
 export class Choice<Value extends string> {
   readonly element: HTMLElement;
 
-  constructor(label: string, values: readonly Value[], public value: Value, private readonly changed: (value: Value) => void = () => {}) {
-    this.element = el("div.choice", { role: "group", ariaLabel: label }, ...values.map((each) => button(each, () => this.pick(each))));
+  constructor(
+    label: string,
+    values: readonly Value[],
+    public value: Value,
+    private readonly changed: (value: Value) => void = () => {},
+  ) {
+    this.element = el(
+      "div.choice",
+      { role: "group", ariaLabel: label },
+      ...values.map((each) => button(each, () => this.pick(each))),
+    );
     this.show(value);
   }
 
@@ -76,14 +90,17 @@ export class Pages {
   readonly choice: Choice<string>;
 
   constructor(pages: Record<string, HTMLElement>) {
-    const names = Object.keys(pages), first = names[0] ?? "", body = el("div.page", {}, pages[first]);
+    const names = Object.keys(pages),
+      first = names[0] ?? "",
+      body = el("div.page", {}, pages[first]);
     this.choice = new Choice("Panel", names, first, (name) => fill(body, [pages[name]]));
     this.element = el("div.pages", {}, this.choice.element, body);
   }
 }
 
 /** A float without the digits that widening it to a double made up. */
-export const tidy = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+export const tidy = (value: number): number =>
+  Number.isInteger(value) ? value : Number(value.toPrecision(6));
 export const words = (name: string): string => name.replaceAll("_", " ");
 export const count = (value: number | bigint): string => value.toLocaleString("en");
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

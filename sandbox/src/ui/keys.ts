@@ -1,7 +1,8 @@
 /** The keys that are down, by their place on the keyboard, such as "KeyW". */
 export const held = new Set<string>();
 
-const axis = (less: string[], more: string[]) => Number(more.some((key) => held.has(key))) - Number(less.some((key) => held.has(key)));
+const axis = (less: string[], more: string[]) =>
+  Number(more.some((key) => held.has(key))) - Number(less.some((key) => held.has(key)));
 
 /** W, A, S and D, or the arrows, each way from -1 to 1. */
 export const steering = (): { right: number; forward: number } => ({
@@ -28,6 +29,7 @@ export function listenToKeys(pressed: (event: KeyboardEvent) => void): void {
   addEventListener("blur", () => held.clear());
   // A button that was clicked gives the focus up, so that Space still pauses.
   addEventListener("click", ({ target, detail }) => {
-    if (detail > 0 && target instanceof HTMLElement) target.closest<HTMLElement>("button, summary, [type=checkbox]")?.blur();
+    if (detail > 0 && target instanceof HTMLElement)
+      target.closest<HTMLElement>("button, summary, [type=checkbox]")?.blur();
   });
 }

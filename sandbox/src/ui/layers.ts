@@ -23,6 +23,9 @@ export class Layers {
     const summary = keys.map(({ color, text }) => `${color}${text}`).join();
     if (summary === this.#shown) return;
     this.#shown = summary;
-    fill(this.#legend, keys.map(({ color, text }) => el("span", {}, swatch(opaque(color)), words(text))));
+    fill(
+      this.#legend,
+      keys.map(({ color, text }) => el("span", {}, swatch(opaque(color)), words(text))),
+    );
   }
 }

@@ -1,6 +1,13 @@
 // Colours that stay apart for viewers who cannot tell red from green (Okabe and Ito, 2008), as the library's own do.
-export const BLUE = "#0072b2", SKY = "#56b4e9", ORANGE = "#e69f00", VERMILION = "#d55e00";
-export const TEAL = "#009e73", PURPLE = "#cc79a7", YELLOW = "#f0e442", GREY = "#8a9099", INK = "#222831";
+export const BLUE = "#0072b2",
+  SKY = "#56b4e9",
+  ORANGE = "#e69f00",
+  VERMILION = "#d55e00";
+export const TEAL = "#009e73",
+  PURPLE = "#cc79a7",
+  YELLOW = "#f0e442",
+  GREY = "#8a9099",
+  INK = "#222831";
 
 const series = [BLUE, VERMILION, PURPLE, ORANGE, TEAL, SKY, YELLOW, GREY];
 

@@ -20,17 +20,30 @@ export function row(name: string, help: string, ...controls: HTMLElement[]): HTM
 }
 
 // A field allows far more than is usual, such as a sight of 100 km. The slider spans the usual, and the box takes the rest.
-function usualSpan(value: number, { min = value < 0 ? -Infinity : 0, max = Infinity, initial = 0 }: Range): [number, number] {
+function usualSpan(
+  value: number,
+  { min = value < 0 ? -Infinity : 0, max = Infinity, initial = 0 }: Range,
+): [number, number] {
   const reach = 4 * Math.max(Math.abs(value), Math.abs(initial)) || 5;
   return max - min <= 2 * reach ? [min, max] : [Math.max(min, -reach), Math.min(max, tidy(reach))];
 }
 
 /** If `changed` throws, the cause is shown and the control goes back. */
-export function slider(name: string, value: number, range: Range, changed: (value: number) => void): HTMLElement {
+export function slider(
+  name: string,
+  value: number,
+  range: Range,
+  changed: (value: number) => void,
+): HTMLElement {
   const [min, max] = usualSpan(value, range);
   const step = range.whole ? 1 : tidy(10 ** Math.floor(Math.log10((max - min) / 50 || 1)));
   const isMask = range.max === 0xffffffff;
-  const bar = el("input", { type: "range", min: String(Math.ceil(tidy(min / step)) * step), max: String(max), step: String(step) });
+  const bar = el("input", {
+    type: "range",
+    min: String(Math.ceil(tidy(min / step)) * step),
+    max: String(max),
+    step: String(step),
+  });
   const box = el("input", { type: "number", step: "any" });
   const show = () => (bar.value = box.value = String(tidy(value)));
   const take = ({ valueAsNumber }: HTMLInputElement) => {
@@ -45,7 +58,12 @@ export function slider(name: string, value: number, range: Range, changed: (valu
   return element;
 }
 
-export function checkbox(name: string, help: string, checked: boolean, changed: (checked: boolean) => void): HTMLElement {
+export function checkbox(
+  name: string,
+  help: string,
+  checked: boolean,
+  changed: (checked: boolean) => void,
+): HTMLElement {
   const box = el("input", { type: "checkbox", checked });
   box.onchange = () => {
     if (!attempt(() => changed(box.checked))) box.checked = !box.checked;
@@ -53,17 +71,35 @@ export function checkbox(name: string, help: string, checked: boolean, changed: 
   return row(name, help, box);
 }
 
-export function menu(name: string, help: string, values: string[], value: string, changed: (value: string) => void): HTMLElement {
+export function menu(
+  name: string,
+  help: string,
+  values: string[],
+  value: string,
+  changed: (value: string) => void,
+): HTMLElement {
   const select = el("select", {}, ...values.map((each) => el("option", { selected: each === value }, each)));
   select.onchange = () => attempt(() => changed(select.value));
   return row(name, help, select);
 }
 
 /** Sliders for the named fields of a table. `changed` gets each as the package spells it, such as {dropHeight: 2}. */
-export function fieldSliders(fields: Field[], names: string[], values: object, changed: (change: Record<string, number>) => void): HTMLElement[] {
-  return fields.filter(({ name }) => names.includes(name)).map(({ name, type, initial, ...range }) => {
-    const key = name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-    const value = Number(Reflect.get(values, key) ?? initial[0]);
-    return slider(name, value, { ...range, initial: initial[0], whole: type !== WITS_FIELD_FLOAT }, (next) => changed({ [key]: next }));
-  });
+export function fieldSliders(
+  fields: Field[],
+  names: string[],
+  values: object,
+  changed: (change: Record<string, number>) => void,
+): HTMLElement[] {
+  return fields
+    .filter(({ name }) => names.includes(name))
+    .map(({ name, type, initial, ...range }) => {
+      const key = name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+      const value = Number(Reflect.get(values, key) ?? initial[0]);
+      return slider(
+        name,
+        value,
+        { ...range, initial: initial[0], whole: type !== WITS_FIELD_FLOAT },
+        (next) => changed({ [key]: next }),
+      );
+    });
 }

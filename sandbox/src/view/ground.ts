@@ -1,12 +1,25 @@
 // A world's level in 3D: its objects, which stand still, and its obstacles and items, which may not.
 import {
-  BoxGeometry, BufferAttribute, BufferGeometry, CylinderGeometry, DoubleSide, EdgesGeometry, Group, LineBasicMaterial,
-  LineSegments, Mesh, MeshLambertMaterial, OctahedronGeometry, Plane, Vector3,
+  BoxGeometry,
+  BufferAttribute,
+  BufferGeometry,
+  CylinderGeometry,
+  DoubleSide,
+  EdgesGeometry,
+  Group,
+  LineBasicMaterial,
+  LineSegments,
+  Mesh,
+  MeshLambertMaterial,
+  OctahedronGeometry,
+  Plane,
+  Vector3,
 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Level, Wits, World } from "wits";
 import { WITS_SHAPE_BOX } from "wits/low";
 import { INK, YELLOW } from "../ui/palette";
+import type { Label } from "./labels";
 import { empty, solid } from "./shapes";
 
 const MOST_OUTLINED_TRIANGLES = 40_000;
@@ -14,8 +27,14 @@ const PLAIN = "#e4e1da";
 
 // Muted, so that the debug view stands out. An object's name is tried before its material's.
 const paints: [RegExp, string][] = [
-  [/tree|bush|hedge/i, "#8fae8b"], [/grass/i, "#c2d1ae"], [/water/i, "#93bcd6"], [/earth|dirt|sand|mud/i, "#e0d4b8"],
-  [/road/i, "#efe8d6"], [/wood/i, "#bf9f78"], [/stone|wall|rock/i, "#c4c6ca"], [/vault|metal/i, "#8b93a3"],
+  [/tree|bush|hedge/i, "#8fae8b"],
+  [/grass/i, "#c2d1ae"],
+  [/water/i, "#93bcd6"],
+  [/earth|dirt|sand|mud/i, "#e0d4b8"],
+  [/road/i, "#efe8d6"],
+  [/wood/i, "#bf9f78"],
+  [/stone|wall|rock/i, "#c4c6ca"],
+  [/vault|metal/i, "#8b93a3"],
 ];
 const paintFor = (name: string) => paints.find(([pattern]) => pattern.test(name))?.[1];
 
@@ -23,6 +42,8 @@ export class Ground extends Group {
   readonly objects = new Group();
   /** Objects are cut away above it. */
   readonly cut = new Plane(new Vector3(0, -1, 0), 1e9);
+  /** The names of obstacles and items, which a wall may hide. */
+  names: Label[] = [];
   #things = new Group();
   #meshes = new Map<bigint, Mesh<BufferGeometry, MeshLambertMaterial>>();
   #shown = "";
@@ -47,7 +68,8 @@ export class Ground extends Group {
     this.#shown = summary;
     const byPaint = new Map<string, BufferGeometry[]>();
     for (const { handle, name, material, area } of objects) {
-      const { positions, indices } = level.mesh(handle), paint = paintFor(name) ?? paintFor(material) ?? paintFor(area) ?? PLAIN;
+      const { positions, indices } = level.mesh(handle),
+        paint = paintFor(name) ?? paintFor(material) ?? paintFor(area) ?? PLAIN;
       const geometry = new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3));
       const alike = byPaint.get(paint) ?? [];
       byPaint.set(paint, alike);
@@ -61,10 +83,19 @@ export class Ground extends Group {
 
   #addSurface(geometry: BufferGeometry, color: string, outlined: boolean): void {
     const clippingPlanes = [this.cut];
-    const mesh = new Mesh(geometry, new MeshLambertMaterial({
-      color, flatShading: true, side: DoubleSide, clippingPlanes, clipShadows: true,
-      polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1,
-    }));
+    const mesh = new Mesh(
+      geometry,
+      new MeshLambertMaterial({
+        color,
+        flatShading: true,
+        side: DoubleSide,
+        clippingPlanes,
+        clipShadows: true,
+        polygonOffset: true,
+        polygonOffsetFactor: 1,
+        polygonOffsetUnits: 1,
+      }),
+    );
     geometry.computeVertexNormals(); // shadows are biased along them
     mesh.castShadow = mesh.receiveShadow = true;
     this.objects.add(mesh);
@@ -73,16 +104,31 @@ export class Ground extends Group {
   }
 
   showThings(world: World): void {
-    const { low } = this.wits, stale = new Set(this.#meshes.keys());
+    const { low } = this.wits,
+      stale = new Set(this.#meshes.keys());
     const meshOf = (handle: bigint, make: () => BufferGeometry, color: string) => {
       const mesh = this.#meshes.get(handle) ?? solid(make(), color);
       if (!stale.delete(handle)) this.#things.add(mesh);
       this.#meshes.set(handle, mesh);
       return mesh;
     };
+    this.names = [];
     for (const handle of world.level.obstacles()) {
-      const { shape, at, sides, rotation: { x, y, z, w }, enabled } = world.level.obstacle(handle), isBox = shape === WITS_SHAPE_BOX;
-      const mesh = meshOf(handle, () => (isBox ? new BoxGeometry() : new CylinderGeometry(0.5, 0.5)), "#a8713c");
+      const {
+          name,
+          shape,
+          at,
+          sides,
+          rotation: { x, y, z, w },
+          enabled,
+        } = world.level.obstacle(handle),
+        isBox = shape === WITS_SHAPE_BOX;
+      const mesh = meshOf(
+        handle,
+        () => (isBox ? new BoxGeometry() : new CylinderGeometry(0.5, 0.5)),
+        "#a8713c",
+      );
+      if (name) this.names.push({ at, text: name });
       mesh.position.copy(at);
       mesh.scale.set(sides.x, sides.y, isBox ? sides.z : sides.x);
       mesh.quaternion.set(x, y, z, w).normalize();
@@ -90,7 +136,9 @@ export class Ground extends Group {
     }
     for (const handle of low.worldItems(world.pointer)) {
       const mesh = meshOf(handle, () => new OctahedronGeometry(0.5), YELLOW);
-      mesh.position.copy(low.itemGet(world.pointer, handle).at).y += 0.9;
+      const { at, name } = low.itemGet(world.pointer, handle);
+      mesh.position.copy(at).y += 0.9;
+      if (name) this.names.push({ at: mesh.position, text: name });
       mesh.rotation.y = 2 * world.time;
     }
     const gone = new Group();

@@ -1,6 +1,19 @@
-import { LineSegments, Mesh, MeshLambertMaterial, type BufferGeometry, type Material, type Object3D } from "three";
+import {
+  LineSegments,
+  Mesh,
+  MeshLambertMaterial,
+  type BufferGeometry,
+  type Material,
+  type Object3D,
+} from "three";
 
-export function solid(geometry: BufferGeometry, color: string, x = 0, y = 0, z = 0): Mesh<BufferGeometry, MeshLambertMaterial> {
+export function solid(
+  geometry: BufferGeometry,
+  color: string,
+  x = 0,
+  y = 0,
+  z = 0,
+): Mesh<BufferGeometry, MeshLambertMaterial> {
   const mesh = new Mesh(geometry, new MeshLambertMaterial({ color }));
   mesh.position.set(x, y, z);
   return mesh;

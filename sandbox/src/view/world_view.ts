@@ -1,7 +1,13 @@
 // All that shows a world: its ground, its actors, and the layers of its debug view.
 import { Box3, Mesh, MeshBasicMaterial, RingGeometry, Vector3, type Vector2 } from "three";
 import type { Actor, Wits, World } from "wits";
-import { WITS_LAYER_ACTORS, WITS_LAYER_STATES, WITS_LAYER_TRACK, WITS_PERCEPT_PRESENT, WITS_SENSE_SIGHT } from "wits/low";
+import {
+  WITS_LAYER_ACTORS,
+  WITS_LAYER_STATES,
+  WITS_LAYER_TRACK,
+  WITS_PERCEPT_PRESENT,
+  WITS_SENSE_SIGHT,
+} from "wits/low";
 import { el } from "../ui/dom";
 import { Layers } from "../ui/layers";
 import { INK } from "../ui/palette";
@@ -21,7 +27,9 @@ function markOf(actor: Actor): Label["mark"] {
   const { character } = actor;
   if (!character || actor.health === 0) return undefined;
   if (character.seesTarget) return "!";
-  const notices = actor.percepts().some(({ sense, flags }) => sense === WITS_SENSE_SIGHT && flags & WITS_PERCEPT_PRESENT);
+  const notices = actor
+    .percepts()
+    .some(({ sense, flags }) => sense === WITS_SENSE_SIGHT && flags & WITS_PERCEPT_PRESENT);
   return character.target || notices || /investigate|search/.test(actor.state) ? "?" : undefined;
 }
 
@@ -34,7 +42,10 @@ export class WorldView {
   #ground: Ground;
   #still: Overlay;
   #moving: Overlay;
-  #ring = new Mesh(new RingGeometry(1.5, 1.9, 32).rotateX(-Math.PI / 2), new MeshBasicMaterial({ color: INK }));
+  #ring = new Mesh(
+    new RingGeometry(1.5, 1.9, 32).rotateX(-Math.PI / 2),
+    new MeshBasicMaterial({ color: INK }),
+  );
   #options = el("div");
   #onlySelected = false;
   #stillShown = "";
@@ -42,13 +53,18 @@ export class WorldView {
   #notes: Label[] = [];
   #plates: Label[] = [];
 
-  constructor(wits: Wits, private readonly stage: Stage, layersOn: string[]) {
+  constructor(
+    wits: Wits,
+    private readonly stage: Stage,
+    layersOn: string[],
+  ) {
     this.#ground = new Ground(wits);
-    this.#still = new Overlay(wits, 0.04, 1);
-    this.#moving = new Overlay(wits, 0.09, 2);
-    this.#still.triangles.material.opacity = 0.45;
-    this.#still.lines.material.opacity = 0.6;
-    this.#still.triangles.material.clippingPlanes = this.#still.lines.material.clippingPlanes = [this.#ground.cut];
+    this.#still = new Overlay(wits, { boldPixels: 1 });
+    this.#moving = new Overlay(wits, { lift: 0.1, order: 2 });
+    this.#still.triangles.material.opacity = 0.75;
+    this.#still.triangles.material.clippingPlanes = this.#still.lines.material.clippingPlanes = [
+      this.#ground.cut,
+    ];
     this.layers = new Layers(this.#still.drawing.layers.slice(0, WITS_LAYER_TRACK), layersOn);
     this.element = el("div", {}, this.layers.element, this.#options);
     stage.scene.add(this.#ground, this.figures, this.#still, this.#moving, this.#ring);
@@ -60,7 +76,8 @@ export class WorldView {
     this.selected = undefined;
     this.rewind(world);
     if (!moveCamera) return;
-    const info = world.level.info(), bounds = new Box3();
+    const info = world.level.info(),
+      bounds = new Box3();
     if (info.objects > 0) bounds.set(vector(info.bounds.min), vector(info.bounds.max));
     this.figures.list.forEach(({ at }) => bounds.expandByPoint(at));
     if (info.objects === 0) bounds.expandByPoint(new Vector3()).expandByVector(new Vector3(10, 0, 10));
@@ -81,14 +98,30 @@ export class WorldView {
       this.stage.shadowsAreStale = true;
     };
     cutAt(max);
-    this.#options.replaceChildren(el("section", {},
-      checkbox("selected only", "Draw the senses and path of the selected actor alone", this.#onlySelected, (on) => (this.#onlySelected = on)),
-      slider("cut above", max, { min, max, initial: max - min, unit: "m", help: "Hides roofs and upper storeys" }, cutAt)));
+    this.#options.replaceChildren(
+      el(
+        "section",
+        {},
+        checkbox(
+          "selected only",
+          "Draw the senses and path of the selected actor alone",
+          this.#onlySelected,
+          (on) => (this.#onlySelected = on),
+        ),
+        slider(
+          "cut above",
+          max,
+          { min, max, initial: max - min, unit: "m", help: "Hides roofs and upper storeys" },
+          cutAt,
+        ),
+      ),
+    );
   }
 
   /** Takes in whatever has changed in the world, or in the switches. */
   refresh(world: World): void {
-    const { on } = this.layers, selected = this.figures.find(this.selected)?.actor;
+    const { on } = this.layers,
+      selected = this.figures.find(this.selected)?.actor;
     // Asking after every object takes a while in a large level, and they seldom change.
     if (Math.abs(world.time - this.#objectsChecked) >= 0.5) {
       this.#objectsChecked = world.time;
@@ -97,18 +130,29 @@ export class WorldView {
     this.#ground.showThings(world);
     this.#ground.objects.visible = on.has("level");
     this.figures.visible = on.has("actors");
-    const still = STILL_LAYERS.filter((layer) => on.has(layer)), summary = `${still.join()} ${world.navmesh()?.version}`;
+    const still = STILL_LAYERS.filter((layer) => on.has(layer)),
+      summary = `${still.join()} ${world.navmesh()?.version}`;
     if (summary !== this.#stillShown) this.#still.redraw(still, (drawing) => world.draw(drawing));
     this.#stillShown = summary;
     const isFew = this.figures.list.length <= MOST_PLATES;
-    const moving = [...on].filter((layer) => !STILL_LAYERS.includes(layer) && layer !== "level" && (isFew || layer !== "actors"));
+    const moving = [...on].filter(
+      (layer) => !STILL_LAYERS.includes(layer) && layer !== "level" && (isFew || layer !== "actors"),
+    );
     this.#moving.redraw(moving, (drawing) => world.draw(drawing, this.#onlySelected ? selected : undefined));
-    this.layers.explain([...this.#still.drawing.keys(), ...this.#moving.drawing.keys()].filter(({ layer }) => layer !== WITS_LAYER_ACTORS));
+    this.layers.explain(
+      [...this.#still.drawing.keys(), ...this.#moving.drawing.keys()].filter(
+        ({ layer }) => layer !== WITS_LAYER_ACTORS,
+      ),
+    );
     // Plates already say who is who, and in what state.
     const onPlates = isFew ? [WITS_LAYER_ACTORS, WITS_LAYER_STATES] : [];
     this.#notes = [...this.#moving.drawing.labels(), ...this.#still.drawing.labels()]
-      .filter(({ layer }) => !onPlates.includes(layer)).map(({ at, text }) => ({ at, text }));
-    const plated = on.has("actors") ? this.figures.list.filter(({ actor }) => isFew || actor.is(selected)) : [];
+      .filter(({ layer }) => !onPlates.includes(layer))
+      .map(({ at, text }) => ({ at, text }));
+    if (on.has("level") && this.#ground.names.length <= MOST_PLATES) this.#notes.push(...this.#ground.names);
+    const plated = on.has("actors")
+      ? this.figures.list.filter(({ actor }) => isFew || actor.is(selected))
+      : [];
     this.#plates = plated.map((figure) => this.#plateOf(figure));
   }
 
@@ -118,7 +162,11 @@ export class WorldView {
       get at() {
         return at.clone().setY(at.y + height + 0.3);
       },
-      text: name, color, mark: markOf(actor), selected: actor.handle === this.selected, health: health < 1 ? health : undefined,
+      text: name,
+      color,
+      mark: markOf(actor),
+      selected: actor.handle === this.selected,
+      health: health < 1 ? health : undefined,
       detail: this.layers.on.has("states") ? `${actor.state}${target ? ` → ${target}` : ""}` : "",
     };
   }
@@ -137,11 +185,13 @@ export class WorldView {
 
   figureAt(pixel: Vector2): Figure | undefined {
     const ray = this.stage.rayAt(pixel);
-    let nearest: Figure | undefined, least = Infinity;
+    let nearest: Figure | undefined,
+      least = Infinity;
     for (const figure of this.figures.list) {
       const middle = figure.at.clone().setY(figure.at.y + figure.height / 2);
       const pixels = this.stage.toScreen(middle)?.distanceTo(pixel) ?? Infinity;
-      const isHit = pixels < CLICK_PIXELS || ray.distanceToPoint(middle) < Math.max(figure.radius, figure.height / 2);
+      const isHit =
+        pixels < CLICK_PIXELS || ray.distanceToPoint(middle) < Math.max(figure.radius, figure.height / 2);
       if (isHit && pixels < least) [nearest, least] = [figure, pixels];
     }
     return nearest;
@@ -149,7 +199,8 @@ export class WorldView {
 
   /** The point of the level under a pixel, below the cut. */
   groundAt(world: World, pixel: Vector2): Vector3 | undefined {
-    const ray = this.stage.rayAt(pixel), { cut } = this.#ground;
+    const ray = this.stage.rayAt(pixel),
+      { cut } = this.#ground;
     const from = cut.distanceToPoint(ray.origin) < 0 ? ray.intersectPlane(cut, new Vector3()) : ray.origin;
     const hit = from && world.level.castRay(from, ray.at(this.stage.camera.far, new Vector3()));
     return hit ? vector(hit.at) : undefined;
@@ -161,7 +212,13 @@ export class WorldView {
     return ({ level }) => {
       const obstacle = level.castRay(point.clone().sub(inwards), point.clone().add(inwards))?.obstacle;
       if (obstacle) level.removeObstacle(obstacle);
-      else level.addObstacle({ name: "crate", at: [point.x, point.y + 1, point.z], sides: [width, 2, width], carve: true });
+      else
+        level.addObstacle({
+          name: "crate",
+          at: [point.x, point.y + 1, point.z],
+          sides: [width, 2, width],
+          carve: true,
+        });
     };
   }
 }

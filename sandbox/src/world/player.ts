@@ -6,9 +6,12 @@ import { notify } from "../ui/notice";
 import { vector, type Stage } from "../view/stage";
 import type { Input, Session } from "./session";
 
-const RUN_SPEED = 8, SNEAK_SPEED = 1.2, CROUCH = 0.55;
-const SHOT = { speed: 60, damage: 35, range: 60, height: 1.3 };
-const THROW_RANGE = 18, REACH = 2.5;
+const RUN_SPEED = 8,
+  SNEAK_SPEED = 1.2,
+  CROUCH = 0.55;
+const SHOT = { speed: 90, damage: 35, range: 60, height: 1.3 };
+const THROW_RANGE = 18,
+  REACH = 2.5;
 
 export class Player {
   /** Whether sneaking stays on without Shift. */
@@ -21,11 +24,16 @@ export class Player {
 
   #takeOver: Input = (world) => {
     world.dropScript();
-    world.actor(this.#handle).configure({ speed: RUN_SPEED, acceleration: 40, angular_speed: 900, footsteps: true });
-    world.actor(this.#handle).halt();
+    const actor = world.actor(this.#handle);
+    actor.configure({ agent: true, speed: RUN_SPEED, acceleration: 40, angular_speed: 900, footsteps: true });
+    actor.halt();
   };
 
-  constructor(private readonly wits: Wits, private readonly session: Session, actor: Actor) {
+  constructor(
+    private readonly wits: Wits,
+    private readonly session: Session,
+    actor: Actor,
+  ) {
     this.#handle = actor.handle;
     this.#height = actor.def.height;
     this.name = actor.name || "player";
@@ -53,11 +61,14 @@ export class Player {
 
   /** Before each step. */
   obeyKeys(stage: Stage): void {
-    const { right, forward } = steering(), { rewinds } = this.session;
+    const { right, forward } = steering(),
+      { rewinds } = this.session;
     if (!right && !forward && !this.isPlayed) return;
     if (this.#told.rewinds !== rewinds) this.#told = { rewinds };
-    const sneaking = this.crouched || held.has("ShiftLeft") || held.has("ShiftRight"), speed = sneaking ? SNEAK_SPEED : RUN_SPEED;
-    const height = this.#height * (sneaking ? CROUCH : 1), velocity = stage.heading(right, forward).multiplyScalar(speed);
+    const sneaking = this.crouched || held.has("ShiftLeft") || held.has("ShiftRight"),
+      speed = sneaking ? SNEAK_SPEED : RUN_SPEED;
+    const height = this.#height * (sneaking ? CROUCH : 1),
+      velocity = stage.heading(right, forward).multiplyScalar(speed);
     if (sneaking !== this.#told.sneaking) this.#act((actor) => actor.configure({ speed, height }));
     const isSent = !right && !forward && this.actor?.agent?.activity !== "steering"; // by a click, or standing
     if (!isSent && !this.#told.velocity?.equals(velocity)) this.#act((actor) => actor.drive(velocity));
@@ -70,15 +81,27 @@ export class Player {
 
   // Where the pointer is, or else straight ahead.
   #aim(actor: Actor, target: Vector3 | undefined, rise: number): { from: Vector3; way: Vector3 } {
-    const { at, facing } = actor.pose, from = vector(at).setY(at.y + SHOT.height);
-    const way = target ? target.clone().setY(target.y + rise).sub(from) : new Vector3();
+    const { at, facing } = actor.pose,
+      from = vector(at).setY(at.y + SHOT.height);
+    const way = target
+      ? target
+          .clone()
+          .setY(target.y + rise)
+          .sub(from)
+      : new Vector3();
     return { from, way: way.lengthSq() > 0.01 ? way : vector(facing).multiplyScalar(10) };
   }
 
   shoot(target: Vector3 | undefined): void {
     this.#act((actor, world) => {
       const { from, way } = this.#aim(actor, target, SHOT.height);
-      world.fire({ by: actor, at: from, velocity: way.setLength(SHOT.speed), damage: SHOT.damage, range: SHOT.range });
+      world.fire({
+        by: actor,
+        at: from,
+        velocity: way.setLength(SHOT.speed),
+        damage: SHOT.damage,
+        range: SHOT.range,
+      });
       actor.makeNoise("gunshot", 1);
     });
   }
@@ -86,19 +109,29 @@ export class Player {
   /** Gives where the stone lands. It is lobbed, so it clears walls. */
   throwStone(target: Vector3 | undefined): Vector3 | undefined {
     if (!this.actor?.health) return undefined;
-    const { from, way } = this.#aim(this.actor, target, 0.3), landing = from.add(way.clampLength(0, THROW_RANGE));
+    const { from, way } = this.#aim(this.actor, target, 0.3),
+      landing = from.add(way.clampLength(0, THROW_RANGE));
     this.#act((actor) => actor.makeNoise("environment", 0.8, landing));
     return landing;
   }
 
   /** Opens or shuts the nearest obstacle, or takes the nearest item. */
   use(): void {
-    const { level, pointer } = this.session.world, { low } = this.wits, position = this.actor?.position;
+    const { level, pointer } = this.session.world,
+      { low } = this.wits,
+      position = this.actor?.position;
     if (!position) return;
-    const items = low.worldItems(pointer).map((handle) => ({ handle, at: vector(low.itemGet(pointer, handle).at), isDoor: false }));
-    const doors = level.obstacles().map((handle) => ({ handle, at: vector(level.obstacle(handle).at), isDoor: true }));
-    const distance = ({ at }: { at: Vector3 }) => Math.hypot(at.x - position.x, (at.y - position.y) / 2, at.z - position.z);
-    const [nearest] = [...doors, ...items].filter((thing) => distance(thing) < REACH).sort((a, b) => distance(a) - distance(b));
+    const items = low
+      .worldItems(pointer)
+      .map((handle) => ({ handle, at: vector(low.itemGet(pointer, handle).at), isDoor: false }));
+    const doors = level
+      .obstacles()
+      .map((handle) => ({ handle, at: vector(level.obstacle(handle).at), isDoor: true }));
+    const distance = ({ at }: { at: Vector3 }) =>
+      Math.hypot(at.x - position.x, (at.y - position.y) / 2, at.z - position.z);
+    const [nearest] = [...doors, ...items]
+      .filter((thing) => distance(thing) < REACH)
+      .sort((a, b) => distance(a) - distance(b));
     if (!nearest) return notify("There is no door or item within reach.");
     this.#act((actor, world) => {
       if (!nearest.isDoor) return low.actorCollect(world.pointer, actor.handle, nearest.handle);

@@ -10,7 +10,8 @@ const MOST_PIECES = 400;
 
 // Between its corners a path is straight from above, and follows the ground.
 function drape(navmesh: Navmesh, from: Vec3, to: Vec3, spacing: number): Vector3[] {
-  const pieces = Math.ceil(vector(from).distanceTo(to) / spacing), points = [vector(from)];
+  const pieces = Math.ceil(vector(from).distanceTo(to) / spacing),
+    points = [vector(from)];
   for (let i = 1, last: Vec3 = from; i < pieces; i++) {
     last = navmesh.slide(last, vector(from).lerp(to, i / pieces)).at;
     points.push(vector(last));
@@ -40,26 +41,32 @@ export class Probe extends Group {
   }
 
   refresh(world: World): void {
-    const navmesh = world.navmesh(), [from, to] = this.#ends;
+    const navmesh = world.navmesh(),
+      [from, to] = this.#ends;
     if (navmesh?.version === this.#version) return;
     this.#version = navmesh?.version;
     empty(this);
-    const { min, max } = world.level.info().bounds, width = vector(min).distanceTo(max) / 450;
+    const { min, max } = world.level.info().bounds,
+      width = vector(min).distanceTo(max) / 450;
     this.labels = this.#ends.map((at, i) => this.#pin(at, i ? "goal" : "start", INK, width));
     this.element.hidden = !from;
     if (!navmesh) say(this.element, "There is no navmesh to find a path on.");
-    else say(this.element, from && to ? this.#answer(world, navmesh, from, to, width) : "Now click the goal.");
+    else
+      say(this.element, from && to ? this.#answer(world, navmesh, from, to, width) : "Now click the goal.");
   }
 
   #answer(world: World, navmesh: Navmesh, from: Vector3, to: Vector3, width: number): string {
     const { status, corners, length, cost } = navmesh.path(from, to);
     const points = corners.flatMap(({ at, startsLink }, i) => {
       const next = corners[i + 1];
-      return next && !startsLink ? drape(navmesh, at, next.at, Math.max(length / MOST_PIECES, 0.5)) : vector(at);
+      return next && !startsLink
+        ? drape(navmesh, at, next.at, Math.max(length / MOST_PIECES, 0.5))
+        : vector(at);
     });
     points.forEach((point, i) => this.#join(points[i - 1] ?? point, point, width));
     const barrier = status === "complete" ? undefined : navmesh.explain(from, to, world.level);
-    if (!barrier) return `A path of ${length.toFixed(1)} m, with ${corners.length} corners, at a cost of ${cost.toFixed(1)}.`;
+    if (!barrier)
+      return `A path of ${length.toFixed(1)} m, with ${corners.length} corners, at a cost of ${cost.toFixed(1)}.`;
     this.labels.unshift(this.#pin(vector(barrier.at), words(barrier.cause), VERMILION, width));
     return `No path: ${barrier.text}`;
   }
@@ -70,9 +77,16 @@ export class Probe extends Group {
   }
 
   #join(from: Vector3, to: Vector3, width: number): void {
-    const way = to.clone().sub(from), middle = from.clone().lerp(to, 0.5);
+    const way = to.clone().sub(from),
+      middle = from.clone().lerp(to, 0.5);
     if (way.lengthSq() === 0) return;
-    const piece = solid(new CylinderGeometry(width, width, way.length() + width / 2, 6), BLUE, middle.x, middle.y + width, middle.z);
+    const piece = solid(
+      new CylinderGeometry(width, width, way.length() + width / 2, 6),
+      BLUE,
+      middle.x,
+      middle.y + width,
+      middle.z,
+    );
     piece.quaternion.setFromUnitVectors(new Vector3(0, 1, 0), way.normalize());
     this.add(piece);
   }

@@ -28,7 +28,10 @@ export class Session {
   #inputs = new Map<number, Input[]>();
 
   /** It takes the world over. */
-  constructor(private readonly wits: Wits, public world: World) {
+  constructor(
+    private readonly wits: Wits,
+    public world: World,
+  ) {
     this.startTime = world.time;
     this.#saves = [{ step: 0, bytes: world.save() }];
   }
@@ -57,7 +60,8 @@ export class Session {
   }
 
   seek(wanted: number): void {
-    const step = Math.max(0, Math.min(wanted, this.end)), save = this.#saves.findLast((each) => each.step <= step);
+    const step = Math.max(0, Math.min(wanted, this.end)),
+      save = this.#saves.findLast((each) => each.step <= step);
     if (!save) return;
     const world = this.wits.loadWorld(save.bytes);
     for (let at = save.step; at <= step; at++) {
@@ -81,12 +85,14 @@ export class Session {
   }
 
   #record(): void {
-    const step = (this.end = this.step), last = this.#saves.at(-1);
+    const step = (this.end = this.step),
+      last = this.#saves.at(-1);
     for (const event of this.world.events()) this.log.push({ ...event, actor: event.actor.handle, step });
     if (this.log.length > MOST_HAPPENINGS) this.log = this.log.slice(-MOST_HAPPENINGS / 2);
     if (!last || step - last.step < Math.max(2 * RATE, last.bytes.length / SAVE_BYTES_PER_STEP)) return;
     this.#saves.push({ step, bytes: this.world.save() });
-    if (this.#saves.length * last.bytes.length > MOST_SAVED_BYTES) this.#saves = this.#saves.filter((_, i, all) => i % 2 === 0 || i === all.length - 1);
+    if (this.#saves.length * last.bytes.length > MOST_SAVED_BYTES)
+      this.#saves = this.#saves.filter((_, i, all) => i % 2 === 0 || i === all.length - 1);
   }
 
   #dropFuture(): void {

@@ -5,19 +5,37 @@ import { RATE, type Happening, type Session } from "./session";
 
 const MOST_ROWS = 80;
 const TICK_WIDTH = 1000;
-const tickColors: Record<string, string> = { spotted: VERMILION, damaged: VERMILION, died: VERMILION, heard: ORANGE, alerted: ORANGE };
+const tickColors: Record<string, string> = {
+  spotted: VERMILION,
+  damaged: VERMILION,
+  died: VERMILION,
+  heard: ORANGE,
+  alerted: ORANGE,
+};
 
 /** The events so far, as ticks along a bar that can be dragged, and as a list. A click on either goes back. */
 export class Timeline {
   #ticks = el("canvas", { width: TICK_WIDTH, height: 20 });
   #bar = el("input", { type: "range", min: "0", value: "0", ariaLabel: "Timeline" });
   #rows = el("div.events");
-  readonly strip = el("div.timeline", { title: "Drag to go back, then play on from there" }, this.#ticks, this.#bar);
-  readonly list = section("Events", el("p", {}, "Click one to go back to it, then play on from there."), this.#rows);
+  readonly strip = el(
+    "div.timeline",
+    { title: "Drag to go back, then play on from there" },
+    this.#ticks,
+    this.#bar,
+  );
+  readonly list = section(
+    "Events",
+    el("p", {}, "Click one to go back to it, then play on from there."),
+    this.#rows,
+  );
   #ticksShown = "";
   #rowsShown = "";
 
-  constructor(private readonly seek: (step: number) => void, private readonly nameOf: (actor: bigint) => string) {
+  constructor(
+    private readonly seek: (step: number) => void,
+    private readonly nameOf: (actor: bigint) => string,
+  ) {
     this.#bar.oninput = () => seek(this.#bar.valueAsNumber);
   }
 
@@ -33,7 +51,10 @@ export class Timeline {
     if (!this.list.isConnected || this.#rowsShown === `${story} ${past}`) return;
     this.#rowsShown = `${story} ${past}`;
     const rows = session.log.slice(Math.max(past - MOST_ROWS, 0), past + MOST_ROWS / 10).reverse();
-    fill(this.#rows, rows.map((happening) => this.#row(happening, session)));
+    fill(
+      this.#rows,
+      rows.map((happening) => this.#row(happening, session)),
+    );
   }
 
   #drawTicks({ log }: Session, span: number): void {
@@ -50,9 +71,18 @@ export class Timeline {
   #row(happening: Happening, session: Session): HTMLElement {
     const { step, actor, why } = happening;
     // Not on click: while the world runs, the row may be gone before the button is up again.
-    const row = el(step > session.step ? "button.future" : "button", { onpointerdown: () => this.seek(step) },
+    const row = el(
+      step > session.step ? "button.future" : "button",
+      { onpointerdown: () => this.seek(step) },
       el("time", {}, (session.startTime + step / RATE).toFixed(1)),
-      el("span", {}, el("b", {}, this.nameOf(actor)), ` ${this.#describe(happening)}`, why && el("small", {}, why)));
+      el(
+        "span",
+        {},
+        el("b", {}, this.nameOf(actor)),
+        ` ${this.#describe(happening)}`,
+        why !== "" && why !== "start" && el("small", {}, why),
+      ),
+    );
     row.onclick = ({ detail }) => detail === 0 && this.seek(step);
     return row;
   }
@@ -62,7 +92,8 @@ export class Timeline {
     if (type === "state") return `${from || "start"} → ${name}`;
     if (type === "heard") return `heard ${soundKinds[kind] ?? "a sound"}`;
     if (type === "alerted") return `was told of ${other}`;
-    if (type === "damaged" || type === "healed") return `was ${type} ${amount.toFixed(0)}${other && ` by ${other}`}`;
+    if (type === "damaged" || type === "healed")
+      return `was ${type} ${amount.toFixed(0)}${other && ` by ${other}`}`;
     return `${words(type)} ${["spotted", "lost", "forgot", "attacked", "touched"].includes(type) ? other : name}`;
   }
 }

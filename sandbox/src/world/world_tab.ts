@@ -15,12 +15,19 @@ import { describeSettings, type Schema } from "./settings";
 import { Timeline } from "./timeline";
 
 const toolHints = {
-  Move: "move, or inspect an actor", Path: "set the start, then the goal", Agent: "add an agent", Guard: "add a guard",
+  Move: "move, or inspect an actor",
+  Path: "set the start, then the goal",
+  Agent: "add an agent",
+  Guard: "add a guard",
   Obstacle: "add a crate, or take one away",
 };
 type Tool = keyof typeof toolHints;
 
-export const cameraHints: Hint[] = [{ keys: "Drag", does: "turn" }, { keys: "Right drag", does: "pan" }, { keys: "Wheel", does: "zoom" }];
+export const cameraHints: Hint[] = [
+  { keys: "Drag", does: "turn" },
+  { keys: "Right drag", does: "pan" },
+  { keys: "Wheel", does: "zoom" },
+];
 
 export abstract class WorldTab implements Tab {
   readonly rate = RATE;
@@ -35,7 +42,10 @@ export abstract class WorldTab implements Tab {
   protected readonly tool = new Choice<Tool>("Tool", Object.keys(toolHints) as Tool[], "Move");
   /** Where the pointer is, if it is over the view. */
   protected pointer: Vector2 | undefined;
-  #timeline = new Timeline((step) => attempt(() => this.#seek(step)), (actor) => this.#nameOf(actor));
+  #timeline = new Timeline(
+    (step) => attempt(() => this.#seek(step)),
+    (actor) => this.#nameOf(actor),
+  );
   #phases = new Phases();
   #mind = el("div");
   #settings = el("div");
@@ -45,7 +55,11 @@ export abstract class WorldTab implements Tab {
   #schema: Schema;
   #drawnStep = -1;
 
-  constructor(protected readonly wits: Wits, protected readonly host: Host, layersOn: string[]) {
+  constructor(
+    protected readonly wits: Wits,
+    protected readonly host: Host,
+    layersOn: string[],
+  ) {
     this.stage = new Stage(host.canvas);
     this.view = new WorldView(wits, this.stage, layersOn);
     this.session = new Session(wits, wits.createWorld());
@@ -58,8 +72,19 @@ export abstract class WorldTab implements Tab {
   /** Builds the panel, with the subclass's own pages first. */
   protected layOut(pages: Record<string, HTMLElement> = {}): void {
     const save = button("Save as .wits", () => attempt(() => download("world.wits", this.world.save())));
-    const events = el("div", {}, section("This moment", el("p.split", {}, el("span", {}, "hash ", this.#hash), save)), this.#timeline.list);
-    this.#pages = new Pages({ ...pages, Mind: this.#mind, Settings: this.#settings, Layers: this.view.element, Events: events });
+    const events = el(
+      "div",
+      {},
+      section("This moment", el("p.split", {}, el("span", {}, "hash ", this.#hash), save)),
+      this.#timeline.list,
+    );
+    this.#pages = new Pages({
+      ...pages,
+      Mind: this.#mind,
+      Settings: this.#settings,
+      Layers: this.view.element,
+      Events: events,
+    });
     fill(this.panel, [this.#pages.element, this.#phases.element]);
   }
 
@@ -139,13 +164,21 @@ export abstract class WorldTab implements Tab {
   }
 
   report(paused: boolean): void {
-    const { session, view } = this, figure = view.figures.find(view.selected);
-    const prompt = () => [section("No actor is selected", el("p", {}, "Click one in the view, with the Move tool."))];
+    const { session, view } = this,
+      figure = view.figures.find(view.selected);
+    const prompt = () => [
+      section("No actor is selected", el("p", {}, "Click one in the view, with the Move tool.")),
+    ];
     this.#timeline.show(session);
     this.#phases.show(this.world);
     if (this.#hash.isConnected) say(this.#hash, paused ? this.world.hash() : "(pause to see it)");
     if (this.#mind.isConnected)
-      fill(this.#mind, figure ? describeMind(this.wits, session, figure, this.hero, (actor) => this.#nameOf(actor)) : prompt());
+      fill(
+        this.#mind,
+        figure
+          ? describeMind(this.wits, session, figure, this.hero, (actor) => this.#nameOf(actor))
+          : prompt(),
+      );
     const subject = `${figure?.actor.handle} ${session.rewinds}`;
     if (!this.#settings.isConnected) this.#settingsShown = "";
     else if (subject !== this.#settingsShown) {
@@ -155,11 +188,21 @@ export abstract class WorldTab implements Tab {
   }
 
   #settingsOf(name: string, handle: bigint): ReturnType<typeof describeSettings> {
-    return describeSettings(name, () => this.world.actor(handle).settings(), this.#schema, (change) => {
-      this.act((world) => world.actor(handle).configure(change));
-      // A switch may give or take a whole sense, with settings of its own.
-      if (Object.keys(change).some((key) => typeof change[key] === "boolean" && this.#schema.properties?.[key]?.anyOf)) this.#settingsShown = "";
-    });
+    return describeSettings(
+      name,
+      () => this.world.actor(handle).settings(),
+      this.#schema,
+      (change) => {
+        this.act((world) => world.actor(handle).configure(change));
+        // A switch may give or take a whole sense, with settings of its own.
+        if (
+          Object.keys(change).some(
+            (key) => typeof change[key] === "boolean" && this.#schema.properties?.[key]?.anyOf,
+          )
+        )
+          this.#settingsShown = "";
+      },
+    );
   }
 
   #nameOf(actor: bigint): string {
@@ -171,7 +214,8 @@ export abstract class WorldTab implements Tab {
   }
 
   click(pixel: Vector2): void {
-    const tool = this.tool.value, figure = tool === "Move" ? this.view.figureAt(pixel) : undefined;
+    const tool = this.tool.value,
+      figure = tool === "Move" ? this.view.figureAt(pixel) : undefined;
     if (figure) {
       this.view.selected = figure.actor.handle;
       if (this.#pages?.choice.value !== "Settings") this.#pages?.choice.pick("Mind");
@@ -187,13 +231,16 @@ export abstract class WorldTab implements Tab {
 
   /** A click on the ground with the Move tool sends every actor that has no mind of its own. */
   protected move(point: Vector3): void {
-    const walkers = this.view.figures.list.filter(({ actor }) => !actor.character && actor.agent).map(({ actor }) => actor.handle);
+    const walkers = this.view.figures.list
+      .filter(({ actor }) => !actor.character && actor.agent)
+      .map(({ actor }) => actor.handle);
     if (walkers.length === 0) notify("There is no one to send. Add an agent first.");
     else this.act((world) => walkers.forEach((handle) => world.actor(handle).go(point)));
   }
 
   #addActor(tool: "Agent" | "Guard", point: Vector3): void {
-    const at = this.world.navmesh()?.nearest(point), role = tool.toLowerCase();
+    const at = this.world.navmesh()?.nearest(point),
+      role = tool.toLowerCase();
     if (!at) return notify("There is no navmesh there to stand on.");
     let number = 1;
     while (this.world.find(`${role} ${number}`)) number++;

@@ -1,0 +1,175 @@
+// Opens pages that `wits view` wrote, from disk, in Debian's Chromium. WebGL is drawn in software there, at a few
+// frames a second, so pages start paused and time moves by whole steps.
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import process from "node:process";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+export const root = fileURLToPath(new URL("../../", import.meta.url));
+const folder = mkdtempSync(join(tmpdir(), "wits-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+
+export function temp(name, content) {
+  if (content !== undefined) writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+
+export const wits = (...parts) =>
+  JSON.parse(execFileSync(process.env.WITS ?? `${root}build/wits`, [...parts, "--json"], { cwd: root }));
+
+export const near = (value, wanted, slack) =>
+  assert.ok(Math.abs(value - wanted) <= slack, `${value} is not ${wanted}`);
+
+export const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+  chromiumSandbox: false, // it cannot start as root, or in most containers
+  args: ["--enable-unsafe-swiftshader"],
+});
+
+/** What a user does and sees. Only `read` looks behind the page. */
+class User {
+  problems = [];
+
+  constructor(page) {
+    this.page = page;
+    page.setDefaultTimeout(60_000);
+    page.on("console", (message) => message.type() === "error" && this.problems.push(message.text()));
+    page.on("pageerror", (error) => this.problems.push(error.stack));
+    page.on(
+      "request",
+      (request) =>
+        /^(file|blob|data):/.test(request.url()) || this.problems.push(`asked for ${request.url()}`),
+    );
+  }
+
+  read(look, argument) {
+    return this.page.evaluate(look, argument);
+  }
+
+  /** Waits until the page has drawn what has happened. */
+  settle() {
+    return this.read(() => new Promise((done) => requestAnimationFrame(() => done())));
+  }
+
+  async press(name) {
+    await this.page.getByRole("button", { name, exact: true }).click({ force: true });
+    await this.settle();
+  }
+
+  async key(key) {
+    await this.page.keyboard.press(key);
+    await this.settle();
+  }
+
+  async wait(seconds) {
+    await this.read((seconds) => globalThis.sandbox.advance(seconds), seconds);
+    await this.settle();
+  }
+
+  async hold(keys, seconds) {
+    for (const key of keys) await this.page.keyboard.down(key);
+    await this.wait(seconds);
+    for (const key of keys) await this.page.keyboard.up(key);
+  }
+
+  async pointAt([x, y, z]) {
+    const pixel = await this.read(
+      (point) => {
+        const { sandbox } = globalThis,
+          { left, top } = sandbox.canvas.getBoundingClientRect(),
+          at = sandbox.tab.stage.toScreen(point);
+        return [left + at.x, top + at.y];
+      },
+      { x, y, z },
+    );
+    await this.page.mouse.move(...pixel);
+    return pixel;
+  }
+
+  async clickAt(point) {
+    await this.page.mouse.click(...(await this.pointAt(point)));
+    await this.settle();
+  }
+
+  async enter(name, value) {
+    const box = this.page.getByRole("spinbutton", { name, exact: true }).first();
+    await box.fill(String(value));
+    await box.blur();
+    await this.settle();
+  }
+
+  /** `content` is bytes or text, or the size of a file of zeros. */
+  async drop(name, content) {
+    await this.read(
+      ([name, content]) => {
+        const megabyte = new Blob([new Uint8Array(2 ** 20)]),
+          dataTransfer = new DataTransfer();
+        const parts =
+          typeof content === "number"
+            ? Array(content / 2 ** 20).fill(megabyte)
+            : [Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))];
+        dataTransfer.items.add(new File(parts, name));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+      },
+      [name, typeof content === "number" ? content : Buffer.from(content).toString("base64")],
+    );
+  }
+
+  text(selector) {
+    return this.page.locator(selector).innerText();
+  }
+
+  async sees(selector, pattern) {
+    await this.page.locator(selector, { hasText: pattern }).first().waitFor();
+  }
+
+  async hash() {
+    await this.press("Events");
+    return this.page.getByLabel("Hash").innerText();
+  }
+
+  actor(name) {
+    return this.read((name) => {
+      const actor = globalThis.sandbox.tab.world.find(name),
+        { at, velocity } = actor.pose;
+      return {
+        ...at,
+        speed: Math.hypot(velocity.x, velocity.z),
+        state: actor.state,
+        health: actor.health,
+        height: actor.def.height,
+      };
+    }, name);
+  }
+}
+
+/** Runs `use` on the page of a scene, a save or a level, and fails on any error in its console. */
+export async function visit(input, use, { query = "?paused", viewport = { width: 900, height: 600 } } = {}) {
+  const { page: path } = wits(
+    "view",
+    input,
+    "-o",
+    temp("page.html"),
+    "--template",
+    `${root}build/sandbox.html`,
+  );
+  const context = await browser.newContext({
+    viewport,
+    offline: true,
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  try {
+    const user = new User(await context.newPage());
+    await user.page.goto(pathToFileURL(path) + query);
+    await user.sees("output", /\d s/);
+    await use(user);
+    assert.deepEqual(user.problems, []);
+  } finally {
+    await context.close();
+  }
+}
