@@ -221,6 +221,9 @@ static float drift_handbrake(wt_cockpit *cockpit, const driver_aim *aim, const w
     float load = wt_square(self->speed) * fabsf(bend) / car->grip;
     bool tight = fabsf(bend) * car->length > 0.1f && load > (mind->in_tight_bend ? 0.4f : 0.6f) &&
                  bend * aim->curvature > 0;
+    // A slide takes the grip that braking needs, so it begins only once most of that is done.
+    tight &= mind->in_tight_bend ||
+             self->speed < 1.15f * wt_lane_speed(cockpit, mind->lane, self->distance + 0.6f * self->speed);
     if (tight && !mind->in_tight_bend && wits_random_chance(&mind->random, cockpit->entry->driver.flair))
         mind->drift = bend > 0 ? 1 : -1;
     mind->in_tight_bend = tight;

@@ -1,5 +1,6 @@
 #include "race/circuits.h"
 #include "support/check.h"
+#include "support/files.h"
 #include "support/services.h"
 
 #include <math.h>
@@ -203,7 +204,70 @@ TEST(sharp_corners_are_driven_without_a_kink)
     }
 }
 
-TEST_MAIN(RUN(sharp_corners_are_driven_without_a_kink), RUN(a_person_drives_within_the_cars_limits),
+TEST(item_odds_go_by_place_and_a_retired_car_is_last)
+{
+    wits_track *track = make_track(stadium_circuit(250, 40, 6), NULL);
+    wits_race *race = make_field(track, (field_def){3, 1, 1, 20, 0.5f, 0});
+    const float front[] = {3, 1}, back[] = {0, 2}, wanted[] = {0.75f, 0.375f, 0};
+    float odds[2];
+    run_race(race, 5);
+    for (uint32_t car = 0; car < 3; car++) {
+        assert_ok(wits_race_item_odds(race, car, front, back, 2, odds, &test_error));
+        assert_near(odds[0], wanted[standing_of(race, car).place - 1], 1e-6);
+        assert_near(odds[0] + odds[1], 1, 1e-6);
+    }
+    assert_fails(wits_race_item_odds(race, 0, front, back, 1, odds, &test_error), WITS_INVALID_ARGUMENT, "above 0");
+
+    assert_ok(wits_race_retire(race, 0, &test_error));
+    assert_int_equal(standing_of(race, 0).place, 3);
+    wits_vec3 left_at = body_of(race, 0).at;
+    run_race(race, 90);
+    assert_true(wits_race_is_over(race));
+    assert_true(standing_of(race, 0).retired && !standing_of(race, 0).finished);
+    assert_true(standing_of(race, 1).finished && standing_of(race, 2).finished);
+    assert_near(body_of(race, 0).at.x, left_at.x, 0.01);
+    wits_race_destroy(race);
+    wits_track_destroy(track);
+}
+
+TEST(a_section_scales_the_band)
+{
+    wits_track *track = make_track(stadium_circuit(1000, 40, 6), NULL);
+    static const float scales[] = {1, 0.5f, 0};
+    float bands[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        wits_race *race = make_field(track, (field_def){2, 1, 1, 20, 0.5f, 0.1f});
+        assert_ok(wits_race_set_band_section(race, 100, 200, 1, &test_error));
+        assert_ok(wits_race_set_band_section(race, 2000, 900, scales[i], &test_error)); // over the start
+        run_race(race, 40);
+        bands[i] = standing_of(race, 0).band;
+        wits_race_destroy(race);
+    }
+    assert_between(bands[0], -3, -2.5);
+    assert_near(bands[1], bands[0] / 2, 0.05);
+    assert_near(bands[2], 0, 0);
+    wits_track_destroy(track);
+}
+
+TEST(a_drift_does_not_begin_under_hard_braking)
+{
+    data_path("tracks/Norisring.csv");
+    for (uint32_t i = 0; i < CASES(REAL_CIRCUITS, 1); i++) {
+        wits_track *track = make_track(real_circuit(i, ""), NULL);
+        wits_race *race;
+        wits_car_def car = wits_default_car_def();
+        wits_driver_def driver = wits_default_driver_def();
+        car.top_speed = 60;
+        driver.skill = driver.flair = 1;
+        assert_ok(wits_race_create(NULL, track, NULL, &race, &test_error));
+        assert_ok(wits_race_add_car(race, &car, &driver, NULL, &test_error));
+        assert_at_least(run_race(race, 240).on_track, 0.998);
+        wits_race_destroy(race);
+        wits_track_destroy(track);
+    }
+}
+
+TEST_MAIN(RUN(a_drift_does_not_begin_under_hard_braking), RUN(a_section_scales_the_band), RUN(item_odds_go_by_place_and_a_retired_car_is_last), RUN(sharp_corners_are_driven_without_a_kink), RUN(a_person_drives_within_the_cars_limits),
           RUN(drivers_keep_the_profiles_promise_and_race_cleanly),
           RUN(all_pass_a_parked_car_and_one_at_the_wall_gets_free), RUN(an_open_track_is_driven_once),
           RUN(the_band_halves_the_gap_and_pace_still_decides), RUN(rivals_in_front_follow_the_leading_player),
