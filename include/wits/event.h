@@ -23,7 +23,7 @@ enum {
     WITS_EVENT_DAMAGED = 11,   ///< By `amount`, by `target`
     WITS_EVENT_HEALED = 12,    ///< The same
     WITS_EVENT_COLLECTED = 13, ///< The item `target`, called `name`, `at`
-    WITS_EVENT_DIED = 14,      ///< `at`, killed by `target`
+    WITS_EVENT_DIED = 14,      ///< `at`, killed by `target` with a blow of `amount`
     WITS_EVENT_TOUCHED = 15,   ///< `target`, `at`, with force `amount`
     WITS_EVENT_TRIGGER_ENTERED = 16, ///< The trigger `target`, called `name`
     WITS_EVENT_TRIGGER_STAYED = 17,

@@ -237,7 +237,7 @@ void wt_world_damage(wits_world *world, uint32_t slot, float amount, uint32_t by
         body->health = wt_max(body->health - amount, 0);
     report_health(world, slot, WITS_EVENT_DAMAGED, amount, by);
     if (body->health <= 0)
-        report_health(world, slot, WITS_EVENT_DIED, 0, by);
+        report_health(world, slot, WITS_EVENT_DIED, amount, by);
     WT_EACH_PART (part) {
         if (part->damaged)
             part->damaged(world, slot, amount, by);

@@ -78,7 +78,15 @@ wits_status wits_character_get_aim(const wits_world *world, wits_actor actor, wi
 const char *wits_character_state(const wits_world *world, wits_actor actor)
 {
     uint32_t slot = world && world->characters ? wt_actors_find(&world->actors, actor) : WT_NONE;
-    return slot == WT_NONE ? "" : wt_mind_state(&world->characters->minds, slot);
+    const wt_program *program = slot == WT_NONE ? NULL : wt_mind_program(&world->characters->minds, slot);
+    if (!program)
+        return "";
+    const char *state = wt_mind_state(&world->characters->minds, slot);
+    const wt_node *root = &program->nodes.items[program->root];
+    // Before its first step, a machine counts as in the state in which it starts.
+    return *state || root->type != WT_DO_MACHINE
+               ? state
+               : wt_program_text(program, wt_child(program, root, root->index)->name);
 }
 
 wits_status wits_character_enter(wits_world *world, wits_actor actor, const char *state, wits_error *error)

@@ -58,6 +58,14 @@ static wits_status refuse_key(const wits_data *data, wits_node node, const wt_ke
                 wt_suggest(&suggestion, key->name);
         }
     }
+    // Such as chase_speed, which is no slip for speed.
+    if (wt_find_key(keys, "tuning") && strchr(suggestion.word, '_') && !strchr(suggestion.best, '_')) {
+        wt_describe(
+            error, WITS_NOT_FOUND,
+            "unknown key \"%.60s\"; did you mean \"%s\"? A behaviour's own numbers go under \"tuning\"",
+            suggestion.word, suggestion.best);
+        return wt_at_node(data, node, WITS_NOT_FOUND, error);
+    }
     return wt_at_node(data, node, wt_fail_unknown(error, "key", &suggestion), error);
 }
 

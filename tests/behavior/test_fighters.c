@@ -297,7 +297,15 @@ TEST(a_hurt_soldier_does_not_keep_peeping_out)
     assert_string_equal(story_states(s), "patrol combat retreat patrol retreat patrol retreat");
 }
 
-TEST_MAIN(RUN(a_hurt_soldier_does_not_keep_peeping_out),
+TEST(a_new_character_has_its_first_state_and_its_tuning_is_pointed_out)
+{
+    story *s = story_of(1, "{actors: [{name: hero, behavior: soldier}]}");
+    assert_string_equal(wits_character_state(s->world, s->hero), "patrol");
+    assert_fails(try_scene("{actors: [{behavior: guard, chase_speed: 7}]}"), WITS_NOT_FOUND, "tuning");
+}
+
+TEST_MAIN(RUN(a_new_character_has_its_first_state_and_its_tuning_is_pointed_out),
+          RUN(a_hurt_soldier_does_not_keep_peeping_out),
           RUN(a_shooter_stops_turns_fires_runs_waits_and_goes_back),
           RUN(a_soldier_walks_a_ring_of_five_points),
           RUN(a_soldier_investigates_each_sound_once_and_hurries_to_a_loud_shot),

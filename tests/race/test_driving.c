@@ -216,7 +216,8 @@ TEST(item_odds_go_by_place_and_a_retired_car_is_last)
         assert_near(odds[0], wanted[standing_of(race, car).place - 1], 1e-6);
         assert_near(odds[0] + odds[1], 1, 1e-6);
     }
-    assert_fails(wits_race_item_odds(race, 0, front, back, 1, odds, &test_error), WITS_INVALID_ARGUMENT, "above 0");
+    assert_fails(wits_race_item_odds(race, 0, front, back, 1, odds, &test_error), WITS_INVALID_ARGUMENT,
+                 "above 0");
 
     assert_ok(wits_race_retire(race, 0, &test_error));
     assert_int_equal(standing_of(race, 0).place, 3);
@@ -267,7 +268,9 @@ TEST(a_drift_does_not_begin_under_hard_braking)
     }
 }
 
-TEST_MAIN(RUN(a_drift_does_not_begin_under_hard_braking), RUN(a_section_scales_the_band), RUN(item_odds_go_by_place_and_a_retired_car_is_last), RUN(sharp_corners_are_driven_without_a_kink), RUN(a_person_drives_within_the_cars_limits),
+TEST_MAIN(RUN(a_drift_does_not_begin_under_hard_braking), RUN(a_section_scales_the_band),
+          RUN(item_odds_go_by_place_and_a_retired_car_is_last), RUN(sharp_corners_are_driven_without_a_kink),
+          RUN(a_person_drives_within_the_cars_limits),
           RUN(drivers_keep_the_profiles_promise_and_race_cleanly),
           RUN(all_pass_a_parked_car_and_one_at_the_wall_gets_free), RUN(an_open_track_is_driven_once),
           RUN(the_band_halves_the_gap_and_pace_still_decides), RUN(rivals_in_front_follow_the_leading_player),
