@@ -138,9 +138,9 @@ static int print_summary(const run_job *job)
         return cli_print_json(summary);
     }
     run_timeline_end(&job->timeline);
-    printf("%s%u actors, %" PRIu64 " steps of %.3f ms (p99 %.3f ms), hash %s\n",
-           job->timeline.told ? "\n" : "", actors, times->steps, run_times_mean_ms(times),
-           run_times_p99_ms(times), hash);
+    printf("%s%u actor%s, %" PRIu64 " steps of %.3f ms (p99 %.3f ms), hash %s\n",
+           job->timeline.told ? "\n" : "", actors, actors == 1 ? "" : "s", times->steps,
+           run_times_mean_ms(times), run_times_p99_ms(times), hash);
     if (cli_has(job->call, "--profile"))
         run_times_print(times, job->world);
     return CLI_SUCCESS;

@@ -116,6 +116,17 @@ TEST(the_schema_has_the_fields_defaults)
     json_decref(schema);
 }
 
-TEST_MAIN(RUN(the_heist_tells_its_story), RUN(the_example_guard_patrols_and_gives_chase),
-          RUN(a_trace_is_json_in_order_of_time), RUN(a_fault_names_its_place_and_spares_the_outputs),
+TEST(a_scene_packed_into_another_folder_finds_its_level)
+{
+    const char *scene = source_path("scenes/heist.yaml"), *packed = temp_path("heist.wits");
+    char plain[16], other[16];
+    assert_int_equal(run_wits("pack", scene, "-o", packed).exit_code, 0);
+    copy_hash(run_wits("run", scene, "--json", "--seconds", "1"), plain);
+    copy_hash(run_wits("run", packed, "--json", "--seconds", "1"), other);
+    assert_memory_equal(plain, other, 16);
+}
+
+TEST_MAIN(RUN(a_scene_packed_into_another_folder_finds_its_level), RUN(the_heist_tells_its_story),
+          RUN(the_example_guard_patrols_and_gives_chase), RUN(a_trace_is_json_in_order_of_time),
+          RUN(a_fault_names_its_place_and_spares_the_outputs),
           RUN(a_packed_scene_is_the_scene_and_a_seed_changes_it), RUN(the_schema_has_the_fields_defaults))
