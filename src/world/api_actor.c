@@ -301,6 +301,7 @@ wits_status wits_team_set_stance(wits_world *world, const char *team, const char
 {
     WT_REQUIRE(error, world && team && other, "world, team or other is null");
     WT_REQUIRE(error, stance >= WITS_HOSTILE && stance <= WITS_ALLIED, "stance is %d, which is none", stance);
+    WT_REQUIRE(error, strlen(other) < WITS_NAME_SIZE, "other is over %d bytes long", WITS_NAME_SIZE - 1);
     uint32_t first, second;
     WT_TRY(wt_actors_team(&world->actors, team, &first, error));
     WT_TRY(wt_actors_team(&world->actors, other, &second, error));

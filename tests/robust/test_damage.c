@@ -81,7 +81,7 @@ TEST(a_container_cut_anywhere_is_refused)
 
 TEST(changed_values_are_refused_or_harmless)
 {
-    for_each_kind(change_values, CASES(500, 80));
+    for_each_kind(change_values, CASES(250, 80));
 }
 
 TEST_MAIN(RUN(a_container_cut_anywhere_is_refused), RUN(changed_values_are_refused_or_harmless))

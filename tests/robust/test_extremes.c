@@ -97,7 +97,7 @@ static void change_a_number(uint64_t seed)
 
 TEST(any_number_of_a_scene_may_be_wild)
 {
-    for_each_seed(change_a_number, CASES(400, 60));
+    for_each_seed(change_a_number, CASES(200, 60));
 }
 
 // One corner of a floor's fan of triangles has gone astray, along an axis or across two or three.

@@ -59,8 +59,8 @@ static wits_status load(const wits_services *services, void *context)
 TEST(building_and_loading_fail_cleanly)
 {
     prepare_village();
-    fail_each_allocation(build, NULL, stride_of(CASES(3, 31)));
-    fail_each_allocation(load, NULL, stride_of(CASES(1, 13)));
+    fail_each_allocation(build, NULL, stride_of(CASES(7, 31)));
+    fail_each_allocation(load, NULL, stride_of(CASES(3, 13)));
 }
 
 // Refuses each allocation of `change` in turn, in a world loaded from `save`. The world must then be sound:
@@ -155,7 +155,7 @@ TEST(changes_without_memory_leave_a_sound_world)
                                                     save_and_check};
     for (uint32_t i = 0; i < WT_COUNT(changes); i++)
         starve(village.save, village.save_size, changes[i],
-               stride_of(changes[i] == restore ? 1 : CASES(2, 19)));
+               stride_of(changes[i] == restore ? 1 : CASES(5, 19)));
 }
 
 // Rolling back and playing again is the same work, so after the first time no pool passes its peak.

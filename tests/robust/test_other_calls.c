@@ -4,6 +4,8 @@
 #include "robust/wild.h"
 #include "support/check.h"
 
+#include <wits/host/scene.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -258,5 +260,70 @@ TEST(no_call_harms_a_document_a_drawing_or_a_search)
     for_each_seed(walk_tools, CASES(40, 8));
 }
 
-TEST_MAIN(RUN(no_call_harms_a_race), RUN(no_call_harms_a_game_of_hockey), RUN(no_call_harms_a_model),
-          RUN(no_call_harms_a_document_a_drawing_or_a_search))
+static wits_decider *decider;
+static handles minds;
+
+static void decider_calls(pick *p)
+{
+#define MIND RARELY_NULL(decider), wild_handle(&minds)
+    CALL(mind_create, RARELY_NULL(decider), DEF(mind), new_handle(&minds));
+    CALL(mind_create, decider, &(wits_mind_def){.size = sizeof(wits_mind_def), .behavior = "priest"},
+         new_handle(&minds));
+    CALL(mind_destroy, MIND);
+    CALL(mind_enter, MIND, wild_name("pray|choose"));
+    CALL(mind_set_value, MIND, wild_name("prayers"), wild_float(9));
+    CALL(mind_get_value, MIND, wild_name("prayers"), wild_room());
+    CALL(mind_report, MIND, wild_name("ring"), (int32_t)wild_index(3));
+    CALL(mind_set_opponent, MIND, wild_name("red|blue"));
+    CALL(mind_lesson, MIND, wild_name("rest|fret"), wild_name("red|blue"), wild_room());
+    CALL(decider_read, RARELY_NULL(decider), RARELY_NULL(data));
+    CALL(decider_bind_action, RARELY_NULL(decider), wild_name("wave"), NULL, NULL);
+    CALL(decider_save, RARELY_NULL(decider), NULL, 0, wild_room());
+    ASK(mind_state, MIND);
+    for (int more_often = 0; more_often < 4; more_often++)
+        CALL(decider_step, RARELY_NULL(decider), wild_float(0.4f));
+}
+
+static void meddle(void)
+{
+    static int depth;
+    if (depth++ < 2)
+        call_one_of(decider_calls);
+    depth--;
+}
+
+static float meddling_condition(void *context, const wits_call *call)
+{
+    (void)context, (void)call;
+    meddle();
+    return wild_float(1);
+}
+
+static wits_outcome meddling_action(void *context, const wits_call *call)
+{
+    (void)context, (void)call;
+    meddle();
+    return (wits_outcome)wild_index(3);
+}
+
+static void walk_a_decider(uint64_t seed)
+{
+    minds.count = 0;
+    assert_ok(wits_decider_create(modest_services(), seed, &decider, &test_error));
+    assert_ok(wits_decider_bind_condition(decider, "mood", meddling_condition, NULL, &test_error));
+    assert_ok(wits_decider_bind_action(decider, "ring", meddling_action, NULL, &test_error));
+    assert_ok(wits_decider_read(decider, data, &test_error));
+    walk(decider_calls, NULL, 300);
+    ASSERT_RELOADS(decider, decider);
+    wits_decider_destroy(decider);
+}
+
+TEST(no_call_harms_a_decider)
+{
+    assert_ok(wits_yaml_parse(village_yaml(), &data, &test_error));
+    for_each_seed(walk_a_decider, CASES(100, 20));
+    wits_data_destroy(data);
+}
+
+TEST_MAIN(RUN(no_call_harms_a_decider), RUN(no_call_harms_a_race), RUN(no_call_harms_a_game_of_hockey),
+          RUN(no_call_harms_a_model), RUN(no_call_harms_a_document_a_drawing_or_a_search))

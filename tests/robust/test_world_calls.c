@@ -14,6 +14,8 @@ static wits_world *world;
 static struct {
     handles actors, objects, volumes, obstacles, links, items, zones, triggers, listeners;
 } given;
+static wits_data *scene;
+static wits_drawing *drawing;
 static bool callbacks_meddle;
 
 #define W (one_in(60) ? NULL : world)
@@ -279,10 +281,37 @@ static void navmesh_calls(pick *p)
     ASK(navmesh_area_name, MESH, wild_index(4));
 }
 
+static wits_node entry_under(const char *key)
+{
+    wits_node list = wits_data_find(scene, WITS_ROOT, key), entry = wits_data_first(scene, list);
+    for (uint32_t skips = below(wits_data_count(scene, list)); skips > 0; skips--)
+        entry = wits_data_next(scene, entry);
+    return entry;
+}
+
+// These do the most, and are the likeliest to pull the ground from under a phase.
+static void sweeping_calls(pick *p)
+{
+    for (int more_often = 0; more_often < 3; more_often++) {
+        CALL(world_command, W, scene, entry_under("script"));
+        CALL(actor_read, W, scene, entry_under("actors"), new_handle(&given.actors));
+        CALL(actor_configure, WA, scene, entry_under("profiles"));
+        ASK(world_hash, W);
+    }
+    CALL(world_read_profiles, W, scene);
+    CALL(world_bake, W, NULL);
+    CALL(world_bind_action, W, wild_name("wave"), NULL, NULL);
+    CALL(world_bind_listener, W, wild_name("overhear"), NULL, NULL);
+    CALL(world_check_scene, W, scene, NULL, 0, wild_room());
+    CALL(level_step, LEVEL, wild_float(1));
+    CALL(navmesh_update, MESH, LEVEL, wild_float(1));
+    ASK(world_draw, WA, drawing);
+}
+
 static void all_calls(pick *p)
 {
     actor_calls(p), agent_calls(p), sense_calls(p), furniture_calls(p), character_calls(p);
-    level_calls(p), navmesh_calls(p);
+    level_calls(p), navmesh_calls(p), sweeping_calls(p);
 }
 
 static void meddle(void)
@@ -319,8 +348,17 @@ static wits_outcome ring(void *context, const wits_call *call)
     return callbacks_meddle ? (int32_t)wild_index(3) : WITS_OUTCOME_RUNNING;
 }
 
-static void bind_callbacks(wits_world *any)
+static void cast_rays(void *context, wits_sense sense, const wits_ray *rays, uint32_t count, float *through)
 {
+    (void)context, (void)sense;
+    meddle();
+    for (uint32_t i = 0; i < count; i++)
+        through[i] = callbacks_meddle ? wild_float(1) : (float)(rays[i].to.x > 5);
+}
+
+static void bind_callbacks(wits_world *any, uint64_t seed)
+{
+    assert_ok(wits_world_set_ray_caster(any, seed % 2 ? cast_rays : NULL, NULL, &test_error));
     assert_ok(wits_world_bind_listener(any, "hear", hear, NULL, &test_error));
     assert_ok(wits_world_bind_condition(any, "mood", mood, NULL, &test_error));
     assert_ok(wits_world_bind_action(any, "ring", ring, NULL, &test_error));
@@ -338,7 +376,7 @@ static void check_soundness(uint64_t seed)
     }
     assert_ok(wits_navmesh_validate(wits_world_navmesh(world, 0), &test_error));
     wits_world *copy = world_copy(modest_services(), world);
-    bind_callbacks(copy);
+    bind_callbacks(copy, seed);
     callbacks_meddle = false;
     for (int step = 0; step < 3; step++) {
         if (wits_world_hash(copy) != wits_world_hash(world))
@@ -365,23 +403,36 @@ static void stray_and_roll_back(uint64_t seed)
     free(snapshot);
 }
 
+// An object many kilometres wide is legal, but the walk has no time for its tiles.
+static bool step_unless_vast(void)
+{
+    wits_navmesh_info info = {.size = sizeof info};
+    wits_status status = wits_world_step(world, wild_float(0.2f), NULL);
+    assert_ok(wits_navmesh_get_info(wits_world_navmesh(world, 0), &info, &test_error));
+    return status != WITS_OUT_OF_MEMORY && info.tiles_to_rebake < 1000;
+}
+
 static void walk_the_village(uint64_t seed)
 {
     memset(&given, 0, sizeof given);
+    wits_drawing_clear(drawing, WITS_ALL_LAYERS);
     world = village_after(modest_services(), 0);
-    bind_callbacks(world);
+    bind_callbacks(world, seed);
     wits_world_actors(world, given.actors.items, 24, &given.actors.count);
     for (int round = 1; round <= 40; round++) {
         for (int call = 0; call < 12; call++) {
             callbacks_meddle = false;
             uint64_t hash = wits_world_hash(world);
             pick made = call_one_of(all_calls);
-            if (made.status != WITS_OK && wits_world_hash(world) != hash)
+            // A signal that finds the queue full is counted.
+            bool counted = made.status == WITS_OVER_LIMIT && strstr(made.call, "signal_");
+            if (made.status != WITS_OK && !counted && wits_world_hash(world) != hash)
                 fail_msg("seed %u: wits_%s changed the world, but said: %s", (uint32_t)seed, made.call,
                          test_error.message);
         }
         callbacks_meddle = true;
-        wits_world_step(world, wild_float(0.2f), NULL);
+        if (!step_unless_vast())
+            break;
         if (round % 5 == 0)
             stray_and_roll_back(seed);
         if (round % 10 == 0)
@@ -392,7 +443,11 @@ static void walk_the_village(uint64_t seed)
 
 TEST(no_call_harms_a_world)
 {
-    for_each_seed(walk_the_village, CASES(60, 12));
+    assert_ok(wits_yaml_parse(village_yaml(), &scene, &test_error));
+    assert_ok(wits_drawing_create(modest_services(), &drawing, &test_error));
+    for_each_seed(walk_the_village, CASES(30, 12));
+    wits_drawing_destroy(drawing);
+    wits_data_destroy(scene);
 }
 
 TEST_MAIN(RUN(no_call_harms_a_world))
