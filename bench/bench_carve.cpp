@@ -16,16 +16,6 @@ namespace
 constexpr uint32_t crate_count = 2000;
 constexpr wits_vec3 crate_sides = {2, 2, 2};
 
-wits_error error;
-
-void must(wits_status status)
-{
-    if (status == WITS_OK)
-        return;
-    std::fprintf(stderr, "%s\n", error.message);
-    std::exit(1);
-}
-
 struct Crate {
     wits_vec3 ground, center;
     float radians;
@@ -43,7 +33,7 @@ std::vector<Crate> scatter_crates(const wits_navmesh *navmesh)
     std::vector<Crate> crates;
     for (uint32_t i = 0; i < crate_count; i++) {
         wits_spot spot;
-        must(wits_navmesh_random_point(navmesh, nullptr, &random, &spot, &error));
+        bench_must(wits_navmesh_random_point(navmesh, nullptr, &random, &spot, &bench_error));
         crates.push_back({spot.at, {spot.at.x, spot.at.y + 1, spot.at.z}, wits_random_float(&random, 0, 3)});
     }
     return crates;
@@ -66,8 +56,8 @@ float time_wits(wits_level *level, wits_navmesh *navmesh, const Crate &crate, Ta
     def.carve = 1;
     wits_obstacle obstacle = 0;
     tally.adding.push_back(microseconds([&] {
-        must(wits_level_add_obstacle(level, &def, &obstacle, &error));
-        must(wits_navmesh_update(navmesh, level, 0, &error));
+        bench_must(wits_level_add_obstacle(level, &def, &obstacle, &bench_error));
+        bench_must(wits_navmesh_update(navmesh, level, 0, &bench_error));
     }));
     wits_filter near = wits_default_filter();
     near.snap = 1;
@@ -76,8 +66,8 @@ float time_wits(wits_level *level, wits_navmesh *navmesh, const Crate &crate, Ta
     tally.carved += wits_navmesh_height(navmesh, &near, crate.ground, &carved, nullptr) != WITS_OK;
     bool has_ground = wits_navmesh_height(navmesh, &near, beside, &carved, nullptr) == WITS_OK;
     tally.removing.push_back(microseconds([&] {
-        must(wits_level_remove_obstacle(level, obstacle, &error));
-        must(wits_navmesh_update(navmesh, level, 0, &error));
+        bench_must(wits_level_remove_obstacle(level, obstacle, &bench_error));
+        bench_must(wits_navmesh_update(navmesh, level, 0, &bench_error));
     }));
     has_ground = has_ground && wits_navmesh_height(navmesh, &near, beside, &whole, nullptr) == WITS_OK;
     return has_ground ? std::fabs(carved - whole) : 0;
@@ -103,7 +93,7 @@ void measure(const char *name, test_mesh *triangles)
 {
     wits_level *level = mesh_to_level(triangles, nullptr);
     wits_navmesh *navmesh = nullptr;
-    must(wits_navmesh_bake(nullptr, level, nullptr, &navmesh, &error));
+    bench_must(wits_navmesh_bake(nullptr, level, nullptr, &navmesh, &bench_error));
     TileCachePeer peer(recast_input(level));
     Tally ours, theirs;
     float moved = 0;
@@ -111,7 +101,7 @@ void measure(const char *name, test_mesh *triangles)
         moved = std::fmax(moved, time_wits(level, navmesh, crate, ours));
         time_peer(peer, crate, theirs);
     }
-    must(wits_navmesh_validate(navmesh, &error));
+    bench_must(wits_navmesh_validate(navmesh, &bench_error));
     print_row(name, "add", ours.adding, theirs.adding);
     print_row(name, "remove", ours.removing, theirs.removing);
     std::printf(

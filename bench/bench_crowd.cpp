@@ -25,15 +25,6 @@ namespace
 {
 
 constexpr float DT = 1.0f / 30;
-wits_error error;
-
-void must(wits_status status)
-{
-    if (status == WITS_OK)
-        return;
-    std::fprintf(stderr, "%s\n", error.message);
-    std::exit(1);
-}
 
 float apart(wits_vec3 a, wits_vec3 b)
 {
@@ -44,14 +35,14 @@ wits_world_stats stats_of(const wits_world *world)
 {
     wits_world_stats stats = {};
     stats.size = sizeof stats;
-    must(wits_world_get_stats(world, &stats, &error));
+    bench_must(wits_world_get_stats(world, &stats, &bench_error));
     return stats;
 }
 
 double timed_step(wits_world *world)
 {
     double start = thread_seconds();
-    must(wits_world_step(world, DT, &error));
+    bench_must(wits_world_step(world, DT, &bench_error));
     return 1000 * (thread_seconds() - start);
 }
 
@@ -63,10 +54,10 @@ wits_world *bake_town(float side, const wits_services *services)
 {
     wits_world *world;
     test_mesh town = {};
-    must(wits_world_create(services, 1, &world, &error));
+    bench_must(wits_world_create(services, 1, &world, &bench_error));
     mesh_town(&town, side);
     mesh_into_level(&town, wits_world_level(world), nullptr);
-    must(wits_world_bake(world, nullptr, &error));
+    bench_must(wits_world_bake(world, nullptr, &bench_error));
     return world;
 }
 
@@ -81,9 +72,9 @@ Trips choose_trips(wits_world *world, uint32_t count, float least)
     while (trips.starts.size() < count) {
         wits_spot start, goal;
         wits_bool reachable;
-        must(wits_navmesh_random_point(mesh, nullptr, &random, &start, &error));
-        must(wits_navmesh_random_point(mesh, nullptr, &random, &goal, &error));
-        must(wits_navmesh_reachable(mesh, nullptr, start.at, goal.at, &reachable, &error));
+        bench_must(wits_navmesh_random_point(mesh, nullptr, &random, &start, &bench_error));
+        bench_must(wits_navmesh_random_point(mesh, nullptr, &random, &goal, &bench_error));
+        bench_must(wits_navmesh_reachable(mesh, nullptr, start.at, goal.at, &reachable, &bench_error));
         bool fits = reachable && apart(start.at, goal.at) >= least;
         for (auto other = taken.lower_bound({start.at.x - 1, 0});
              fits && other != taken.end() && other->first < start.at.x + 1; ++other)
@@ -101,11 +92,11 @@ std::vector<wits_actor> add_agents(wits_world *world, const Trips &trips)
 {
     std::vector<wits_actor> actors(trips.starts.size());
     wits_actor_def def = wits_default_actor_def();
-    must(wits_world_reserve(world, actors.size(), &error));
+    bench_must(wits_world_reserve(world, actors.size(), &bench_error));
     for (size_t i = 0; i < actors.size(); i++) {
         def.at = trips.starts[i];
-        must(wits_actor_create(world, &def, &actors[i], &error));
-        must(wits_agent_set(world, actors[i], nullptr, &error));
+        bench_must(wits_actor_create(world, &def, &actors[i], &bench_error));
+        bench_must(wits_agent_set(world, actors[i], nullptr, &bench_error));
     }
     return actors;
 }
@@ -116,12 +107,12 @@ double send_out(wits_world *world, const Trips &trips)
     uint64_t empty = stats_of(world).memory;
     std::vector<wits_actor> actors = add_agents(world, trips);
     double bytes = double(stats_of(world).memory - empty) / double(actors.size());
-    must(wits_agent_go_many(world, actors.data(), actors.size(), trips.goals.data(), &error));
+    bench_must(wits_agent_go_many(world, actors.data(), actors.size(), trips.goals.data(), &bench_error));
     wits_crowd_def def = wits_default_crowd_def();
     def.planning_budget = 1e12f; // like the peer's, the first paths are found outside the timer
-    must(wits_world_set_crowd(world, &def, &error));
+    bench_must(wits_world_set_crowd(world, &def, &bench_error));
     timed_step(world);
-    must(wits_world_set_crowd(world, nullptr, &error));
+    bench_must(wits_world_set_crowd(world, nullptr, &bench_error));
     return bytes;
 }
 
@@ -144,7 +135,7 @@ void measure_speed(uint32_t count, const wits_services *two_threads)
         for (int who = 0; who < 3; who++)
             for (int step = 0; step < STEPS; step++) {
                 double start = wits_seconds();
-                who < 2 ? must(wits_world_step(worlds[who], DT, &error)) : peer.step(DT);
+                who < 2 ? bench_must(wits_world_step(worlds[who], DT, &bench_error)) : peer.step(DT);
                 if (round >= WARM_ROUNDS)
                     times[who].push_back(1000 * (wits_seconds() - start));
             }
@@ -163,7 +154,7 @@ void measure_speeds(const std::vector<uint32_t> &counts)
 {
     wits_threads *threads;
     wits_services services = wits_default_services();
-    must(wits_threads_create(2, &threads, &error));
+    bench_must(wits_threads_create(2, &threads, &bench_error));
     wits_threads_lend(threads, &services);
     std::printf(" agents   wits ms  Detour ms   gain  2 threads ms  gain    hashes  moving: wits, Detour  "
                 "bytes each\n");
@@ -178,7 +169,7 @@ void measure_orders()
     Trips trips = choose_trips(world, 10000, 500);
     std::vector<wits_actor> actors = add_agents(world, trips);
     timed_step(world);
-    must(wits_agent_go_many(world, actors.data(), actors.size(), trips.goals.data(), &error));
+    bench_must(wits_agent_go_many(world, actors.data(), actors.size(), trips.goals.data(), &bench_error));
     std::vector<double> times;
     std::vector<wits_agent_state> states(actors.size());
     double served = 0;
@@ -186,8 +177,8 @@ void measure_orders()
     while (times.size() < 150 || (served == 0 && times.size() < 900)) {
         times.push_back(timed_step(world));
         moving = times.size() == 1 ? stats_of(world).agents_moving : moving;
-        must(wits_agent_get_states(world, actors.data(), actors.size(), states.data(), sizeof states[0],
-                                   &error));
+        bench_must(wits_agent_get_states(world, actors.data(), actors.size(), states.data(), sizeof states[0],
+                                         &bench_error));
         auto complete = [](const wits_agent_state &state) { return state.path == WITS_PATH_COMPLETE; };
         if (served == 0 && std::all_of(states.begin(), states.end(), complete))
             served = double(times.size()) * DT;
@@ -281,13 +272,13 @@ void draw_scene(crowd_scene *scene, const char *name, const char *path)
     wits_picture *picture;
     crowd_scene_make(scene, find_scene(scene, name), 0);
     wits_world *world = crowd_scene_world(scene, nullptr, 0);
-    must(wits_drawing_create(nullptr, &drawing, &error));
+    bench_must(wits_drawing_create(nullptr, &drawing, &bench_error));
     wits_drawing_clear(drawing, WITS_ALL_LAYERS);
     crowd_judge(world, 30, scene->deadline, 3, drawing);
     wits_world_draw(world, 0, drawing);
-    must(wits_picture_create(name, nullptr, &picture, &error));
+    bench_must(wits_picture_create(name, nullptr, &picture, &bench_error));
     wits_picture_show(picture, drawing);
-    must(wits_picture_write(picture, path, &error));
+    bench_must(wits_picture_write(picture, path, &bench_error));
     wits_picture_destroy(picture);
     wits_drawing_destroy(drawing);
     wits_world_destroy(world);

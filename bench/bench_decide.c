@@ -27,14 +27,6 @@ enum {
 
 static wits_error failure;
 
-static void must(wits_status status)
-{
-    if (status == WITS_OK)
-        return;
-    (void)fprintf(stderr, "bench_decide: %s\n", failure.message);
-    exit(1);
-}
-
 // The same sentry three times: it closes on an enemy that it is near, strikes, and rests when it is tired.
 // All three do the same sums, and must count the same blows.
 
@@ -114,25 +106,25 @@ static void measure_minds(const char *behavior)
     wits_decider *decider;
     wits_data *data;
     uint64_t empty, full;
-    must(wits_decider_create(NULL, 1, &decider, &failure));
-    must(wits_data_create(NULL, &data, &failure));
-    must(wits_data_add_flow(data, WITS_ROOT, NULL, sentries, &failure));
-    must(wits_decider_read(decider, data, &failure));
-    must(wits_decider_save(decider, NULL, 0, &empty, &failure));
+    bench_must(wits_decider_create(NULL, 1, &decider, &failure));
+    bench_must(wits_data_create(NULL, &data, &failure));
+    bench_must(wits_data_add_flow(data, WITS_ROOT, NULL, sentries, &failure));
+    bench_must(wits_decider_read(decider, data, &failure));
+    bench_must(wits_decider_save(decider, NULL, 0, &empty, &failure));
     wits_mind_def def = wits_default_mind_def();
     (void)snprintf(def.behavior, sizeof def.behavior, "%s", behavior);
     for (uint32_t i = 0; i < MINDS; i++) {
-        must(wits_mind_create(decider, &def, &minds[i], &failure));
-        must(wits_mind_set_value(decider, minds[i], "gap", starting_gap(i), &failure));
+        bench_must(wits_mind_create(decider, &def, &minds[i], &failure));
+        bench_must(wits_mind_set_value(decider, minds[i], "gap", starting_gap(i), &failure));
     }
     double start = thread_seconds(), blows = 0;
     for (uint32_t step = 0; step < MIND_STEPS; step++)
-        must(wits_decider_step(decider, STEP, &failure));
+        bench_must(wits_decider_step(decider, STEP, &failure));
     double seconds = thread_seconds() - start;
-    must(wits_decider_save(decider, NULL, 0, &full, &failure));
+    bench_must(wits_decider_save(decider, NULL, 0, &full, &failure));
     for (uint32_t i = 0; i < MINDS; i++) {
         float own;
-        must(wits_mind_get_value(decider, minds[i], "blows", &own, &failure));
+        bench_must(wits_mind_get_value(decider, minds[i], "blows", &own, &failure));
         blows += own;
     }
     report_minds(behavior, seconds, (double)(full - empty) / MINDS, blows);
@@ -146,7 +138,7 @@ static wits_vec3 street_point(wits_world *world, wits_random *random)
 {
     wits_spot spot;
     do
-        must(wits_navmesh_random_point(wits_world_navmesh(world, 0), NULL, random, &spot, &failure));
+        bench_must(wits_navmesh_random_point(wits_world_navmesh(world, 0), NULL, random, &spot, &failure));
     while (spot.at.y > town_height(spot.at.x, spot.at.z) + 1);
     return spot.at;
 }
@@ -155,10 +147,10 @@ static wits_world *guarded_town(const wits_services *services, wits_actor *intru
 {
     wits_world *world;
     test_mesh mesh = {0};
-    must(wits_world_create(services, 1, &world, &failure));
+    bench_must(wits_world_create(services, 1, &world, &failure));
     mesh_town(&mesh, sqrtf(10.0f * GUARDS));
     mesh_into_level(&mesh, wits_world_level(world), NULL);
-    must(wits_world_bake(world, NULL, &failure));
+    bench_must(wits_world_bake(world, NULL, &failure));
     for (uint32_t i = 0; i < GUARDS + INTRUDERS; i++) {
         wits_actor_def def = wits_default_actor_def();
         wits_vec3 route[2] = {def.at = street_point(world, random)};
@@ -166,14 +158,14 @@ static wits_world *guarded_town(const wits_services *services, wits_actor *intru
         def.immortal = i >= GUARDS;
         (void)snprintf(i < GUARDS ? def.profile : def.team, WITS_NAME_SIZE, "%s",
                        i < GUARDS ? "guard" : "thieves");
-        must(wits_actor_create(world, &def, i < GUARDS ? &guard : &intruders[i - GUARDS], &failure));
+        bench_must(wits_actor_create(world, &def, i < GUARDS ? &guard : &intruders[i - GUARDS], &failure));
         if (i >= GUARDS)
             continue;
         wits_spot spot;
-        must(wits_navmesh_random_near(wits_world_navmesh(world, 0), NULL, route[0], 30, random, &spot,
-                                      &failure));
+        bench_must(wits_navmesh_random_near(wits_world_navmesh(world, 0), NULL, route[0], 30, random, &spot,
+                                            &failure));
         route[1] = spot.at;
-        must(wits_character_set_route(world, guard, route, 2, &failure));
+        bench_must(wits_character_set_route(world, guard, route, 2, &failure));
     }
     return world;
 }
@@ -192,14 +184,14 @@ static void measure_guards(uint32_t threads, wits_stance stance)
     wits_random random;
     wits_random_seed(&random, 1, 0);
     wits_world *world = guarded_town(&services, intruders, &random);
-    must(wits_team_set_stance(world, "", "thieves", stance, &failure));
+    bench_must(wits_team_set_stance(world, "", "thieves", stance, &failure));
     double times[TIMED_STEPS], decisions = 0;
     for (int step = -WARM_STEPS; step < TIMED_STEPS; step++) {
         wits_world_stats stats = {.size = sizeof stats};
-        must(wits_agent_go(world, intruders[(step + WARM_STEPS) % INTRUDERS], street_point(world, &random),
-                           &failure));
-        must(wits_world_step(world, 1 / 30.0f, &failure));
-        must(wits_world_get_stats(world, &stats, &failure));
+        bench_must(wits_agent_go(world, intruders[(step + WARM_STEPS) % INTRUDERS],
+                                 street_point(world, &random), &failure));
+        bench_must(wits_world_step(world, 1 / 30.0f, &failure));
+        bench_must(wits_world_get_stats(world, &stats, &failure));
         times[step < 0 ? 0 : step] = stats.phase_seconds[WITS_PHASE_DECIDE];
         decisions += step < 0 ? 0 : stats.decisions;
     }

@@ -34,14 +34,6 @@ constexpr float SEARCH_BOX[3] = {2, 1, 2}; // low enough to miss the tops of wal
 
 wits_error failure;
 
-void must(wits_status status)
-{
-    if (status != WITS_OK) {
-        std::fprintf(stderr, "%s\n", failure.message);
-        std::exit(1);
-    }
-}
-
 /// One level, as both libraries have baked it. It takes the level over.
 class Course
 {
@@ -51,8 +43,8 @@ class Course
         wits_bake_def def = wits_default_bake_def();
         def.radius = radius;
         def.min_island_area = radius > 0 ? def.min_island_area : 0;
-        must(wits_navmesh_bake(nullptr, level, &def, &navmesh, &failure));
-        must(wits_pathfinder_create(nullptr, &finder, &failure));
+        bench_must(wits_navmesh_bake(nullptr, level, &def, &navmesh, &failure));
+        bench_must(wits_pathfinder_create(nullptr, &finder, &failure));
         RecastSettings settings;
         settings.radius = radius;
         for (wits_bounds road : roads)
@@ -74,7 +66,7 @@ class Course
         wits_path_def def = {sizeof def, query.from, query.to, exact};
         wits_path path = {};
         path.size = sizeof path;
-        must(wits_path_find(finder, navmesh, nullptr, &def, &path, &failure));
+        bench_must(wits_path_find(finder, navmesh, nullptr, &def, &path, &failure));
         wits_path_corners(finder, corners, MOST_POLYGONS, nullptr);
         return path;
     }
@@ -112,7 +104,7 @@ class Course
     wits_vec3 random_point()
     {
         wits_spot spot;
-        must(wits_navmesh_random_point(navmesh, nullptr, &random, &spot, &failure));
+        bench_must(wits_navmesh_random_point(navmesh, nullptr, &random, &spot, &failure));
         return spot.at;
     }
 
@@ -238,15 +230,15 @@ void compare_small_queries(Course &course)
 wits_level *import_level(const char *path)
 {
     wits_level *level;
-    must(wits_level_create(nullptr, &level, &failure));
-    must(wits_level_import(level, path, nullptr, &failure));
+    bench_must(wits_level_create(nullptr, &level, &failure));
+    bench_must(wits_level_import(level, path, nullptr, &failure));
     return level;
 }
 
 /// Roads 4 m wide both ways, `apart` from each other and half that from the sides.
 std::vector<wits_bounds> lay_roads(wits_level *level, float side, float apart)
 {
-    must(wits_level_set_area(level, "road", ROAD_COST, nullptr, &failure));
+    bench_must(wits_level_set_area(level, "road", ROAD_COST, nullptr, &failure));
     std::vector<wits_bounds> roads;
     for (int i = 0; ((float)i + 0.5f) * apart < side; i++) {
         float middle = ((float)i + 0.5f) * apart;
@@ -258,7 +250,7 @@ std::vector<wits_bounds> lay_roads(wits_level *level, float side, float apart)
         std::snprintf(def.area, sizeof def.area, "road");
         def.at = {(road.min.x + road.max.x) / 2, 0, (road.min.z + road.max.z) / 2};
         def.sides = {road.max.x - road.min.x, 100, road.max.z - road.min.z};
-        must(wits_level_add_volume(level, &def, nullptr, &failure));
+        bench_must(wits_level_add_volume(level, &def, nullptr, &failure));
     }
     return roads;
 }

@@ -50,14 +50,6 @@ typedef struct outcome {
 
 static wits_error failure;
 
-static void must(wits_status status)
-{
-    if (status == WITS_OK)
-        return;
-    (void)fprintf(stderr, "bench_senses: %s\n", failure.message);
-    exit(1);
-}
-
 static double thread_clock(void *context)
 {
     (void)context;
@@ -67,7 +59,7 @@ static double thread_clock(void *context)
 static wits_world_stats stats_of(const town *place)
 {
     wits_world_stats stats = {.size = sizeof stats};
-    must(wits_world_get_stats(place->world, &stats, &failure));
+    bench_must(wits_world_get_stats(place->world, &stats, &failure));
     return stats;
 }
 
@@ -84,16 +76,16 @@ static void build_town(town *place, setup how)
     services.clock = thread_clock;
     *place = (town){.guards = how.guards, .count = how.guards + how.guards / 100};
     if (how.threads > 1) {
-        must(wits_threads_create(how.threads, &place->threads, &failure));
+        bench_must(wits_threads_create(how.threads, &place->threads, &failure));
         wits_threads_lend(place->threads, &services);
     }
-    must(wits_world_create(&services, how.seed, &place->world, &failure));
+    bench_must(wits_world_create(&services, how.seed, &place->world, &failure));
     test_mesh mesh = {0};
     mesh_town(&mesh, sqrtf(10.0f * (float)how.guards));
     mesh_into_level(&mesh, wits_world_level(place->world), NULL);
-    must(wits_world_bake(place->world, NULL, &failure));
-    must(wits_level_prepare_rays(wits_world_level(place->world), &failure));
-    must(wits_world_reserve(place->world, place->count, &failure));
+    bench_must(wits_world_bake(place->world, NULL, &failure));
+    bench_must(wits_level_prepare_rays(wits_world_level(place->world), &failure));
+    bench_must(wits_world_reserve(place->world, place->count, &failure));
     place->actors = calloc(place->count, sizeof *place->actors);
     place->poses = calloc(place->count, sizeof *place->poses);
     if (!place->actors || !place->poses)
@@ -102,14 +94,14 @@ static void build_town(town *place, setup how)
     for (uint32_t i = 0; i < place->count; i++) {
         wits_spot spot;
         do // on the ground, and not on a roof
-            must(wits_navmesh_random_point(wits_world_navmesh(place->world, 0), NULL, &place->random, &spot,
-                                           &failure));
+            bench_must(wits_navmesh_random_point(wits_world_navmesh(place->world, 0), NULL, &place->random,
+                                                 &spot, &failure));
         while (spot.at.y > town_height(spot.at.x, spot.at.z) + 1);
         wits_actor_def def = wits_default_actor_def();
         (void)snprintf(def.team, sizeof def.team, "%s", i < how.guards ? "guards" : "intruders");
         place->poses[i].at = def.at = spot.at;
         turn_anywhere(place, i);
-        must(wits_actor_create(place->world, &def, &place->actors[i], &failure));
+        bench_must(wits_actor_create(place->world, &def, &place->actors[i], &failure));
     }
 }
 
@@ -123,11 +115,12 @@ static void give_senses(town *place, setup how)
     sight.fov = 120;
     sight.peripheral = 1;
     for (uint32_t i = 0; i < place->guards; i++) {
-        must(wits_actor_set_sight(place->world, place->actors[i], &sight, &failure));
-        must(wits_actor_set_hearing(place->world, place->actors[i], how.hearing ? &hearing : NULL, &failure));
+        bench_must(wits_actor_set_sight(place->world, place->actors[i], &sight, &failure));
+        bench_must(
+            wits_actor_set_hearing(place->world, place->actors[i], how.hearing ? &hearing : NULL, &failure));
     }
     for (uint32_t i = place->guards; how.hearing && i < place->count; i++)
-        must(wits_actor_set_footsteps(place->world, place->actors[i], &footsteps, &failure));
+        bench_must(wits_actor_set_footsteps(place->world, place->actors[i], &footsteps, &failure));
 }
 
 /// Everyone goes straight on, and turns at a wall. Each intruder fires a shot every ten seconds.
@@ -139,14 +132,15 @@ static void move_everyone(town *place, uint32_t step)
         wits_vec3 to = {pose->at.x + pose->velocity.x * STEP, pose->at.y,
                         pose->at.z + pose->velocity.z * STEP};
         wits_spot spot;
-        must(wits_navmesh_slide(mesh, NULL, pose->at, to, &spot, &failure));
+        bench_must(wits_navmesh_slide(mesh, NULL, pose->at, to, &spot, &failure));
         pose->at = spot.at;
         if (fabsf(spot.at.x - to.x) + fabsf(spot.at.z - to.z) > 0.01f)
             turn_anywhere(place, i);
         if (i >= place->guards && (step + i * 37) % STEPS_TO_A_SHOT == 0)
-            must(wits_actor_make_noise(place->world, place->actors[i], WITS_SOUND_GUNSHOT, 1, &failure));
+            bench_must(
+                wits_actor_make_noise(place->world, place->actors[i], WITS_SOUND_GUNSHOT, 1, &failure));
     }
-    must(wits_actor_set_poses(place->world, place->actors, place->count, place->poses, &failure));
+    bench_must(wits_actor_set_poses(place->world, place->actors, place->count, place->poses, &failure));
 }
 
 /// What a game writes first, for one step's share of the guards: a ray to each intruder, or to each in the
@@ -164,7 +158,7 @@ static double plain_sight(const town *place, wits_bool cull)
                 continue;
             wits_ray ray = {{eye.at.x, eye.at.y + 1.5f, eye.at.z}, {at.x, at.y + 1.2f, at.z}, WITS_HIT_ALL};
             wits_bool blocked;
-            must(wits_level_is_blocked(wits_world_level(place->world), ray, &blocked, &failure));
+            bench_must(wits_level_is_blocked(wits_world_level(place->world), ray, &blocked, &failure));
         }
     }
     return thread_seconds() - start;
@@ -173,14 +167,14 @@ static double plain_sight(const town *place, wits_bool cull)
 static void time_rollback(town *place, outcome *result)
 {
     uint64_t size;
-    must(wits_world_snapshot(place->world, NULL, 0, &size, &failure));
+    bench_must(wits_world_snapshot(place->world, NULL, 0, &size, &failure));
     void *buffer = malloc(size);
     double taking[9], restoring[9];
     for (int i = 0; i < 9; i++) {
         double start = thread_seconds();
-        must(wits_world_snapshot(place->world, buffer, size, &size, &failure));
+        bench_must(wits_world_snapshot(place->world, buffer, size, &size, &failure));
         taking[i] = thread_seconds() - start;
-        must(wits_world_restore(place->world, buffer, size, &failure));
+        bench_must(wits_world_restore(place->world, buffer, size, &failure));
         restoring[i] = thread_seconds() - start - taking[i];
     }
     result->snapshot = summarize(taking, 9).median;
@@ -199,7 +193,7 @@ static outcome run_town(setup how)
     result.idle_bytes = (double)(stats_of(&place).memory - bare) / how.guards;
     for (uint32_t step = 0; step < WARM_STEPS + TIMED_STEPS; step++) {
         move_everyone(&place, step);
-        must(wits_world_step(place.world, STEP, &failure));
+        bench_must(wits_world_step(place.world, STEP, &failure));
         if (step < WARM_STEPS)
             continue;
         wits_world_stats stats = stats_of(&place);

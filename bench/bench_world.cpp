@@ -23,12 +23,13 @@ constexpr int WARM_STEPS = 300;
 
 struct Run {
     const char *name;
+    wits_services services;
     Garrison town;
     std::vector<double> times = {};
     double phases[WITS_PHASE_COUNT] = {}, moving = 0, paths = 0, rays = 0, events = 0;
 
-    Run(const char *run_name, uint32_t guards, const wits_services *services, bool tiers)
-        : name(run_name), town(guards, services, tiers)
+    Run(const char *run_name, uint32_t guards, const wits_services &lent, bool tiers)
+        : name(run_name), services(lent), town(guards, &lent, tiers)
     {
         for (int step = 0; step < WARM_STEPS; step++)
             town.step();
@@ -37,9 +38,9 @@ struct Run {
     void timed_steps(int count)
     {
         while (count-- > 0) {
-            double start = wits_seconds();
+            double start = services.clock(nullptr);
             town.step();
-            times.push_back(1000 * (wits_seconds() - start));
+            times.push_back(1000 * (services.clock(nullptr) - start));
             wits_world_stats stats = town.stats();
             for (wits_phase phase = 0; phase < WITS_PHASE_COUNT; phase++)
                 phases[phase] += 1000 * stats.phase_seconds[phase];
@@ -78,21 +79,13 @@ void print_states(const Garrison &town)
     std::printf("\n");
 }
 
-wits_services with_clock(wits_threads **threads, uint32_t count)
-{
-    wits_services services = wits_default_services();
-    bench_must(wits_threads_create(count, threads, &bench_error));
-    wits_threads_lend(*threads, &services);
-    return services;
-}
-
 // They take turns of a few steps, so that a machine whose speed drifts treats them alike.
 void compare(uint32_t guards, const wits_services &one, const wits_services &two)
 {
     int rounds = guards > 10000 ? 4 : 10;
-    Run runs[] = {{"one thread", guards, &one, false},
-                  {"two threads", guards, &two, false},
-                  {"tiers on", guards, &one, true}};
+    Run runs[] = {{"one thread", guards, one, false},
+                  {"two threads", guards, two, false},
+                  {"tiers on", guards, one, true}};
     Garrison ground(guards, nullptr, false);
     RecastMesh mesh = recast_bake(recast_input(wits_world_level(ground.world)));
     PeerCrowd peer(mesh.navmesh.get(), int(guards));
@@ -106,10 +99,10 @@ void compare(uint32_t guards, const wits_services &one, const wits_services &two
         for (Run &run : runs)
             run.timed_steps(round < 0 ? 0 : 30);
         for (int step = 0; step < (round < 0 ? 15 : 5); step++) {
-            double start = wits_seconds();
+            double start = thread_seconds();
             peer.step(1.0f / 30);
             if (round >= 0)
-                peer_times.push_back(1000 * (wits_seconds() - start));
+                peer_times.push_back(1000 * (thread_seconds() - start));
         }
     }
     print_heading(guards);
@@ -126,7 +119,7 @@ void compare(uint32_t guards, const wits_services &one, const wits_services &two
 
 void measure_alone(uint32_t guards, const wits_services &one)
 {
-    Run run("one thread", guards, &one, false);
+    Run run("one thread", guards, one, false);
     for (int round = 0; round < 10; round++)
         run.timed_steps(30);
     print_heading(guards);
@@ -136,21 +129,21 @@ void measure_alone(uint32_t guards, const wits_services &one)
 }
 
 // Each round goes on by eight steps, and rolls back over four of them.
-void measure_rollback()
+void measure_rollback(const wits_services &one)
 {
-    Run run("", 1000, nullptr, false);
+    Run run("", 1000, one, false);
     std::vector<char> bytes(16 << 20);
     std::vector<double> taking, restoring;
     uint64_t size = 0;
     for (int round = 0; round < 60; round++) {
         run.timed_steps(4);
-        double start = wits_seconds();
+        double start = thread_seconds();
         bench_must(wits_world_snapshot(run.town.world, bytes.data(), bytes.size(), &size, &bench_error));
-        taking.push_back(1000 * (wits_seconds() - start));
+        taking.push_back(1000 * (thread_seconds() - start));
         run.timed_steps(4);
-        start = wits_seconds();
+        start = thread_seconds();
         bench_must(wits_world_restore(run.town.world, bytes.data(), size, &bench_error));
-        restoring.push_back(1000 * (wits_seconds() - start));
+        restoring.push_back(1000 * (thread_seconds() - start));
     }
     double step = summarize(run.times.data(), run.times.size()).mean;
     double take = summarize(taking.data(), taking.size()).mean,
@@ -165,8 +158,12 @@ void measure_rollback()
 
 int main(int argc, char **argv)
 {
-    wits_threads *threads[2];
-    wits_services one = with_clock(&threads[0], 1), two = with_clock(&threads[1], 2);
+    // Work on one thread is timed by the processor's clock, and on two by the wall's.
+    wits_threads *threads;
+    wits_services one = wits_default_services(), two = one;
+    one.clock = [](void *) { return thread_seconds(); };
+    bench_must(wits_threads_create(2, &threads, &bench_error));
+    wits_threads_lend(threads, &two);
     std::string what = argc > 1 ? argv[1] : "";
     if (what == "alone")
         measure_alone(argc > 2 ? std::atoi(argv[2]) : 10000, one);
@@ -175,7 +172,6 @@ int main(int argc, char **argv)
     for (uint32_t guards = 1000; what.empty() && guards <= 100000; guards *= 10)
         compare(guards, one, two);
     if (what.empty() || what == "rollback")
-        measure_rollback();
-    wits_threads_destroy(threads[0]);
-    wits_threads_destroy(threads[1]);
+        measure_rollback(one);
+    wits_threads_destroy(threads);
 }

@@ -18,7 +18,7 @@ constexpr int tile_cells = 64, radius_cells = 3, border_cells = radius_cells + 3
               climb_cells = 4;
 constexpr float cell = 1.0f / 6, cell_height = 0.1f, tile_size = tile_cells * cell, radius = 0.5f;
 
-void must(bool worked, const char *what)
+void bench_must(bool worked, const char *what)
 {
     if (worked)
         return;
@@ -133,10 +133,10 @@ void TileCachePeer::State::add_layer(const rcHeightfieldLayer &layer, int x, int
     header.hmax = layer.hmax;
     unsigned char *data = nullptr;
     int size = 0;
-    must(dtStatusSucceed(dtBuildTileCacheLayer(&compressor, &header, layer.heights, layer.areas, layer.cons,
-                                               &data, &size)) &&
-             dtStatusSucceed(cache.addTile(data, size, DT_COMPRESSEDTILE_FREE_DATA, nullptr)),
-         "adding a layer");
+    bench_must(dtStatusSucceed(dtBuildTileCacheLayer(&compressor, &header, layer.heights, layer.areas,
+                                                     layer.cons, &data, &size)) &&
+                   dtStatusSucceed(cache.addTile(data, size, DT_COMPRESSEDTILE_FREE_DATA, nullptr)),
+               "adding a layer");
 }
 
 void TileCachePeer::State::add_layers(const RecastInput &input, const std::vector<int> &indices, int x, int z)
@@ -153,26 +153,26 @@ void TileCachePeer::State::add_layers(const RecastInput &input, const std::vecto
     std::vector<unsigned char> areas(count);
     rcMarkWalkableTriangles(&context, 45, input.vertices.data(), vertices, indices.data(), count,
                             areas.data());
-    must(rcCreateHeightfield(&context, solid, side, side, from, to, cell, cell_height) &&
-             rcRasterizeTriangles(&context, input.vertices.data(), vertices, indices.data(), areas.data(),
-                                  count, solid, climb_cells),
-         "rasterising");
+    bench_must(rcCreateHeightfield(&context, solid, side, side, from, to, cell, cell_height) &&
+                   rcRasterizeTriangles(&context, input.vertices.data(), vertices, indices.data(),
+                                        areas.data(), count, solid, climb_cells),
+               "rasterising");
     rcFilterLowHangingWalkableObstacles(&context, climb_cells, solid);
     rcFilterLedgeSpans(&context, height_cells, climb_cells, solid);
     rcFilterWalkableLowHeightSpans(&context, height_cells, solid);
-    must(rcBuildCompactHeightfield(&context, height_cells, climb_cells, solid, open) &&
-             rcErodeWalkableArea(&context, radius_cells, open) &&
-             rcBuildHeightfieldLayers(&context, open, border_cells, height_cells, layers),
-         "making layers");
+    bench_must(rcBuildCompactHeightfield(&context, height_cells, climb_cells, solid, open) &&
+                   rcErodeWalkableArea(&context, radius_cells, open) &&
+                   rcBuildHeightfieldLayers(&context, open, border_cells, height_cells, layers),
+               "making layers");
     for (int i = 0; i < layers.nlayers; i++)
         add_layer(layers.layers[i], x, z, i);
-    must(dtStatusSucceed(cache.buildNavMeshTilesAt(x, z, &navmesh)), "building a tile");
+    bench_must(dtStatusSucceed(cache.buildNavMeshTilesAt(x, z, &navmesh)), "building a tile");
 }
 
 void TileCachePeer::State::settle()
 {
     for (bool done = false; !done;)
-        must(dtStatusSucceed(cache.update(0, &navmesh, &done)), "an update");
+        bench_must(dtStatusSucceed(cache.update(0, &navmesh, &done)), "an update");
 }
 
 TileCachePeer::TileCachePeer(const RecastInput &input) : state(new State)
@@ -194,9 +194,10 @@ TileCachePeer::TileCachePeer(const RecastInput &input) : state(new State)
                                most_tiles,
                                128};
     dtNavMeshParams navmesh = {{own.low[0], own.low[1], own.low[2]}, tile_size, tile_size, most_tiles, 128};
-    must(dtStatusSucceed(own.cache.init(&cache, &own.allocator, &own.compressor, &own.process)) &&
-             dtStatusSucceed(own.navmesh.init(&navmesh)) && dtStatusSucceed(own.query.init(&own.navmesh, 64)),
-         "starting");
+    bench_must(dtStatusSucceed(own.cache.init(&cache, &own.allocator, &own.compressor, &own.process)) &&
+                   dtStatusSucceed(own.navmesh.init(&navmesh)) &&
+                   dtStatusSucceed(own.query.init(&own.navmesh, 64)),
+               "starting");
     std::vector<std::vector<int>> bins = own.bin_triangles(input);
     for (int i = 0; i < own.columns * own.rows; i++)
         own.add_layers(input, bins[i], i % own.columns, i / own.columns);
@@ -210,14 +211,14 @@ dtObstacleRef TileCachePeer::add_crate(wits_vec3 center, wits_vec3 sides, float 
     const float at[3] = {center.x, center.y, center.z},
                 half[3] = {sides.x / 2 + radius, sides.y / 2 + radius, sides.z / 2 + radius};
     dtObstacleRef crate = 0;
-    must(dtStatusSucceed(state->cache.addBoxObstacle(at, half, radians, &crate)), "adding a crate");
+    bench_must(dtStatusSucceed(state->cache.addBoxObstacle(at, half, radians, &crate)), "adding a crate");
     state->settle();
     return crate;
 }
 
 void TileCachePeer::remove_crate(dtObstacleRef crate)
 {
-    must(dtStatusSucceed(state->cache.removeObstacle(crate)), "removing a crate");
+    bench_must(dtStatusSucceed(state->cache.removeObstacle(crate)), "removing a crate");
     state->settle();
 }
 

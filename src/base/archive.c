@@ -120,11 +120,10 @@ bool wt_archive_check(wt_archive *archive, bool condition, const char *what)
     return wt_archive_ok(archive);
 }
 
-bool wt_archive_allocated(wt_archive *archive, bool allocated)
+void wt_archive_out_of_memory(wt_archive *archive)
 {
-    if (!allocated && wt_archive_ok(archive))
+    if (wt_archive_ok(archive))
         stop_archive(archive, wt_out_of_memory(archive->error));
-    return wt_archive_ok(archive);
 }
 
 void wt_archive_bytes_slowly(wt_archive *archive, void *bytes, size_t size)

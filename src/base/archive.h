@@ -58,8 +58,15 @@ static inline bool wt_archive_ok(const wt_archive *archive)
 
 /// Fails a load as damaged, naming `what`, unless the condition holds. Returns whether all is still well.
 bool wt_archive_check(wt_archive *archive, bool condition, const char *what);
+void wt_archive_out_of_memory(wt_archive *archive);
+
 /// Fails the archive as out of memory unless `allocated`. Returns whether all is still well.
-bool wt_archive_allocated(wt_archive *archive, bool allocated);
+static inline bool wt_archive_allocated(wt_archive *archive, bool allocated)
+{
+    if (!allocated)
+        wt_archive_out_of_memory(archive);
+    return allocated && wt_archive_ok(archive);
+}
 
 /// Opens a chunk, and returns what wt_chunk_end needs. A load skips chunks with other tags to find it, and
 /// at the end skips what it did not read.

@@ -130,7 +130,7 @@ static uint32_t find_betters(wt_walker *walker)
         const wt_neighbor *neighbor = &walker->neighbors[i];
         const wt_presence *other = &walker->crowd->presences[neighbor->slot];
         bool rests = wt_dot2(other->wanted, other->wanted) < 0.01f;
-        bool rooted = wt_stands_firm(walker->agent, other) & rests;
+        bool stands_firm = wt_stands_firm(walker->agent, other), rooted = stands_firm & rests;
         betters |= (uint32_t)((other->rank < walker->rank) & (neighbor->gap <= 2 * walker->size) & !rooted)
                    << i;
         opposed |= (other->bearing == WT_BEARING_WALKS) & (wt_dot2(neighbor->toward, walker->wanted) > 0);

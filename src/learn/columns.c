@@ -43,8 +43,10 @@ bool wt_columns_fit(wt_env *env, wt_columns *columns, const double *table, uint3
                width * sizeof *table);
     for (uint32_t column = 0; column < width; column++)
         measure_column(&columns->items[column], scaled->items + column, rows, width, standardize);
-    for (uint32_t i = 0; i < scaled->count; i++)
-        scaled->items[i] = wt_column_scale(&columns->items[i % width], scaled->items[i]);
+    for (double *value = scaled->items; value < scaled->items + scaled->count;) {
+        for (uint32_t column = 0; column < width; column++, value++)
+            *value = wt_column_scale(&columns->items[column], *value);
+    }
     return true;
 }
 

@@ -55,7 +55,7 @@ static void number_name(char *name, uint32_t number)
         *--first = (char)('0' + number % 10);
     wt_copy_text(stem, sizeof stem, name);
     wt_copy_text(name, WITS_NAME_SIZE, stem);
-    memcpy(name + strlen(stem), first, strlen(first));
+    wt_copy_text(name + strlen(stem), WITS_NAME_SIZE - strlen(stem), first);
 }
 
 static wits_actor_def troop_member(const actor_troop *troop, wits_actor_def def, uint32_t index)

@@ -8,7 +8,7 @@ declare -A compilers=(
     [clang-sse2]="clang -O2 -DWITS_NO_AVX2"
     [clang-O0-fma]="clang -O0 -march=native"
     [arm64]="aarch64-linux-gnu-gcc -O2 -static"
-    [windows]="x86_64-w64-mingw32-gcc -O2"
+    [windows]="x86_64-w64-mingw32-gcc -O1"
     [wasm]="clang -O2 --target=wasm32-wasi -msimd128 -nostdlibinc -isystem /usr/include/wasm32-wasi -Wl,-z,stack-size=1048576"
 )
 declare -A options=([gcc-O0-scalar]="--flush" [clang-sse2]="--threads --flush" [clang-O0-fma]="--threads"

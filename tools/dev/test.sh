@@ -13,9 +13,9 @@ run_tests() {
 pattern=${1:-.}
 need "${TEST_PACKAGES[@]}"
 say "Tests"
-run_tests build/test -DCMAKE_BUILD_TYPE=Release
+run_tests build -DCMAKE_BUILD_TYPE=Release
 say "Tests under ASan and UBSan"
 run_tests build/sanitized -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="-O1 -g1" \
     -DWITS_SANITIZE=address,undefined,float-cast-overflow
 say "The manual"
-tests/docs/check build/test/wits
+tests/docs/check build/wits
