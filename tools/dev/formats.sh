@@ -3,7 +3,7 @@
 
 folder=tests/formats/$(sed -n 's/^#define WT_FORMAT_VERSION //p' src/base/archive.h)
 need "${TEST_PACKAGES[@]}"
-configure build/test -DCMAKE_BUILD_TYPE=Release -DWITS_TESTS=ON -DWITS_STRICT=ON
-compile build/test formats_write
+configure build -DCMAKE_BUILD_TYPE=Release -DWITS_TESTS=ON -DWITS_STRICT=ON
+compile build formats_write
 mkdir -p "$folder"
-build/test/tests/formats_write "$folder"
+build/tests/formats_write "$folder"
