@@ -1,4 +1,4 @@
-# ./dev fuzz [SECONDS] [TARGET]...  libFuzzer on the readers (containers, scenes, text), 600 s each
+# ./dev fuzz [SECONDS] [TARGET]...  libFuzzer on the readers (containers, scenes, text, meshes), 600 s each
 # shellcheck shell=bash
 
 folder=build/fuzz
@@ -19,9 +19,21 @@ seed_text() {
     iconv -f UTF-8 -t UTF-32 "$1/grid" >"$1/grid32"
 }
 
+# With the small files of the public data sets, where they are present.
+seed_meshes() {
+    local properties='element vertex 3\nproperty float x\nproperty float y\nproperty float z\n'
+    properties+='element face 1\nproperty list uchar int vertex_indices\nend_header\n'
+    printf 'o a\nv 0 0 0\nv 1 0 0\nv 0 0 1\nvt 0 0\nusemtl m\nf 1/1 2/1 -1/1\n' >"$1/obj"
+    printf 'ply\nformat ascii 1.0\n%b0 0 0\n1 0 0\n0 0 1\n3 0 1 2\n' "$properties" >"$1/ply"
+    printf 'ply\nformat binary_little_endian 1.0\n%b%036d\3\0\0\0\0\1\0\0\0\2\0\0\0' "$properties" 0 >"$1/binary-ply"
+    printf 'solid a\nfacet normal 0 1 0\nouter loop\n%bendloop\nendfacet\nendsolid\n' \
+        'vertex 0 0 0\nvertex 1 0 0\nvertex 0 0 1\n' >"$1/stl"
+    find "${WITS_DATA:-../shared/data}/formats" -type f -size -20k -exec cp -f {} "$1" \; 2>/dev/null || true
+}
+
 seconds=${1:-600}
 targets=("${@:2}")
-((${#targets[@]})) || targets=(containers scenes text)
+((${#targets[@]})) || targets=(containers scenes text meshes)
 need "${TEST_PACKAGES[@]}" clang llvm
 need "libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev"
 configure "$folder" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="-O1 -g1" -DWITS_TESTS=ON \
