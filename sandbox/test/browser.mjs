@@ -160,6 +160,7 @@ export async function visit(input, use, { query = "?paused", viewport = { width:
   );
   const context = await browser.newContext({
     viewport,
+    deviceScaleFactor: 0.5, // a quarter of the pixels to draw
     offline: true,
     permissions: ["clipboard-read", "clipboard-write"],
   });

@@ -96,7 +96,7 @@ test("dropped levels and saves open, and a long bake shows progress and can be c
     await user.page.locator("[type=file]").setInputFiles(temp("floor.glb", glb(square(10))));
     near(await baked(user, "floor.glb"), 19 * 9, 5);
 
-    await user.drop("plain.obj", obj(square(2500)));
+    await user.drop("plain.obj", obj(square(5000)));
     await user.page.waitForFunction(() => document.querySelector("progress").value > 0);
     await user.press("Top");
     assert.ok(

@@ -55,6 +55,8 @@ export class SceneTab extends WorldTab {
   #playFromStart(): void {
     this.restart();
     this.player?.takeOver();
+    const at = this.hero?.position;
+    if (at && !this.stage.toScreen(at)) this.stage.follow(at, 1);
     this.tool.pick("Move");
     this.host.paused = false;
   }

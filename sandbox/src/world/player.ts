@@ -1,6 +1,6 @@
 // The actor that a scene marks as `player`, in the user's hands.
 import { Vector3 } from "three";
-import type { Actor, Wits, World } from "wits";
+import type { Actor, Vec3, Wits, World } from "wits";
 import { held, steering } from "../ui/keys";
 import { notify } from "../ui/notice";
 import { vector, type Stage } from "../view/stage";
@@ -11,7 +11,7 @@ const RUN_SPEED = 8,
   CROUCH = 0.55;
 const SHOT = { speed: 90, damage: 35, range: 60, height: 1.3 };
 const THROW_RANGE = 18,
-  REACH = 2.5;
+  REACH = 3;
 
 export class Player {
   /** Whether sneaking stays on without Shift. */
@@ -123,16 +123,16 @@ export class Player {
     if (!position) return;
     const items = low
       .worldItems(pointer)
-      .map((handle) => ({ handle, at: vector(low.itemGet(pointer, handle).at), isDoor: false }));
-    const doors = level
-      .obstacles()
-      .map((handle) => ({ handle, at: vector(level.obstacle(handle).at), isDoor: true }));
-    const distance = ({ at }: { at: Vector3 }) =>
+      .map((handle) => ({ ...low.itemGet(pointer, handle), handle, isDoor: false }));
+    const doors = level.obstacles().map((handle) => ({ ...level.obstacle(handle), handle, isDoor: true }));
+    const distance = ({ at }: { at: Vec3 }) =>
       Math.hypot(at.x - position.x, (at.y - position.y) / 2, at.z - position.z);
-    const [nearest] = [...doors, ...items]
-      .filter((thing) => distance(thing) < REACH)
-      .sort((a, b) => distance(a) - distance(b));
-    if (!nearest) return notify("There is no door or item within reach.");
+    const [nearest] = [...doors, ...items].sort((a, b) => distance(a) - distance(b));
+    if (!nearest) return notify("There is nothing here to open or to take.");
+    if (distance(nearest) > REACH)
+      return notify(
+        `The ${nearest.name || "nearest thing"} is out of reach, ${distance(nearest).toFixed(1)} m away.`,
+      );
     this.#act((actor, world) => {
       if (!nearest.isDoor) return low.actorCollect(world.pointer, actor.handle, nearest.handle);
       world.level.changeObstacle(nearest.handle, { enabled: !world.level.obstacle(nearest.handle).enabled });
