@@ -211,17 +211,30 @@ static wits_status read_agent_def(const wits_data *data, wits_node map, wits_age
                                   wits_error *error)
 {
     *def = wits_default_agent_def();
-    WT_TRY(wt_read_fields(&wt_agent_table, def, data, map, "", error));
     wits_node preset = wits_data_find(data, map, "preset");
-    if (!preset)
-        return WITS_OK;
-    WT_TRY(wt_at_node(data, preset, wits_agent_def_preset(def, wits_data_text(data, preset), error), error));
+    if (preset)
+        WT_TRY(
+            wt_at_node(data, preset, wits_agent_def_preset(def, wits_data_text(data, preset), error), error));
+    return wt_read_fields(&wt_agent_table, def, data, map, "", error);
+}
+
+static bool speaks_of_walking(const wits_data *data, wits_node map)
+{
+    wt_key_set keys = {.lists = {wt_agent_keys}};
     WT_EACH_CHILD (child, data, map) {
-        const wits_field *field = wits_table_find(&wt_agent_table, wits_data_key(data, child));
-        if (field && (wits_data_line(data, child) || !wits_data_line(data, preset)))
-            WT_TRY(wt_read_field(data, child, field, def, error));
+        const char *key = wits_data_key(data, child);
+        if (wt_find_key(&keys, key) || wt_find_key_field(&keys, key))
+            return true;
     }
-    return WITS_OK;
+    return false;
+}
+
+bool wt_agent_supersedes(const wits_data *data, wits_node map, const char *key)
+{
+    if (strcmp(key, "agent") == 0)
+        return speaks_of_walking(data, map);
+    return wits_data_find(data, map, "preset") &&
+           wt_choice_find("speed|angular_speed|acceleration|stopping_distance", key) != WT_NONE;
 }
 
 /// Areas belong to a level, which a profile may be checked without.
@@ -278,18 +291,10 @@ static wits_status read_agent_settings(wits_world *world, bool trial, const wits
 /// step aside. One on a ledge, or one that the game moves, is left alone.
 static bool needs_agent(const wits_world *world, uint32_t slot, const wits_data *data, wits_node map)
 {
-    wt_key_set keys = {.lists = {wt_agent_keys}};
     wits_node choice = wits_data_find(data, map, "agent");
-    bool named = false, written = false;
-    WT_EACH_CHILD (child, data, map) {
-        const char *key = wits_data_key(data, child);
-        bool ours = child != choice && (wt_find_key(&keys, key) || wt_find_key_field(&keys, key));
-        named |= ours;
-        written |= ours && wits_data_line(data, child);
-    }
     if (choice)
-        return wits_data_number(data, choice) != 0 || (written && !wits_data_line(data, choice));
-    if (named || wt_agent_exists(world->crowd, slot))
+        return wits_data_number(data, choice) != 0;
+    if (speaks_of_walking(data, map) || wt_agent_exists(world->crowd, slot))
         return true;
     wt_place place;
     return world->mesh_count > 0 && !(world->actors.bodies[slot].flags & WT_ACTOR_PLAYER) &&

@@ -180,7 +180,7 @@ static wt_sheets sheets_under(const wt_sheets *sheets, const char *key)
     return inner;
 }
 
-void wt_sheets_merge(const wt_sheets *sheets, bool (*wanted)(const char *key), wits_data *data, wits_node map)
+void wt_sheets_merge(const wt_sheets *sheets, wt_key_filter *wanted, wits_data *data, wits_node map)
 {
     for (uint32_t i = sheets->count; i-- > 0;) {
         const struct wt_sheet *sheet = &sheets->items[i];
@@ -189,7 +189,7 @@ void wt_sheets_merge(const wt_sheets *sheets, bool (*wanted)(const char *key), w
                                  wits_data_column(sheet->data, sheet->map), NULL);
         WT_EACH_CHILD (child, sheet->data, sheet->map) {
             const char *key = wits_data_key(sheet->data, child);
-            if ((wanted && !wanted(key)) || wits_data_find(data, map, key))
+            if ((wanted && !wanted(sheets, key)) || wits_data_find(data, map, key))
                 continue;
             wt_sheets inner = sheets_under(sheets, key);
             struct wt_sheet top = inner.count ? inner.items[0] : wt_sheets_find(sheets, key);

@@ -45,14 +45,15 @@ typedef struct wt_sheets {
     uint32_t count;
 } wt_sheets;
 
+typedef bool wt_key_filter(const wt_sheets *sheets, const char *key);
+
 /// A map of zero adds nothing. There is room.
 void wt_sheets_add(wt_sheets *sheets, const wits_data *data, wits_node map);
 /// The top value of a key. Its `map` is zero if there is none.
 struct wt_sheet wt_sheets_find(const wt_sheets *sheets, const char *key);
 /// Adds to `map` each key that `wanted` passes, with its top value. Maps merge key by key, and `true` keeps
 /// the map below it. Values keep their lines. Ask wits_data_status afterwards.
-void wt_sheets_merge(const wt_sheets *sheets, bool (*wanted)(const char *key), wits_data *data,
-                     wits_node map);
+void wt_sheets_merge(const wt_sheets *sheets, wt_key_filter *wanted, wits_data *data, wits_node map);
 
 /// A hash of what a document says.
 uint64_t wt_data_stamp(const wits_data *data);

@@ -100,6 +100,8 @@ typedef struct wt_part {
     /// memory.
     wits_status (*read_actor)(wits_world *world, uint32_t slot, const wits_data *data, wits_node map,
                               wits_error *error);
+    /// Whether a map makes void the value that a map below it has for a key, as a preset does a speed.
+    bool (*supersedes)(const wits_data *data, wits_node map, const char *key);
     /// Adds the settings in force, as read_actor takes them, without the `once` keys.
     wits_status (*write_actor)(const wits_world *world, uint32_t slot, wits_data *data, wits_node map,
                                wits_error *error);

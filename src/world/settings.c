@@ -5,9 +5,23 @@ enum {
     MAX_PROFILE_CHAIN = WT_MAX_SHEETS - 4
 };
 
-// A reload leaves these alone. An actor's team is the game's to change.
-static bool is_setting(const char *name)
+static bool is_superseded(const wt_sheets *sheets, const char *name)
 {
+    for (const struct wt_sheet *sheet = sheets->items; !wits_data_find(sheet->data, sheet->map, name);
+         sheet++) {
+        WT_EACH_PART (part) {
+            if (part->supersedes && part->supersedes(sheet->data, sheet->map, name))
+                return true;
+        }
+    }
+    return false;
+}
+
+// A reload leaves these alone. An actor's team is the game's to change.
+static bool is_setting(const wt_sheets *sheets, const char *name)
+{
+    if (is_superseded(sheets, name))
+        return false;
     wt_key_set keys = wt_actor_key_set(NULL);
     const wt_key_def *key = wt_find_key(&keys, name);
     return key ? !key->once
@@ -15,9 +29,9 @@ static bool is_setting(const char *name)
                      wt_choice_find("name|profile|team|at|facing|user_data", name) == WT_NONE;
 }
 
-static bool is_for_parts(const char *name)
+static bool is_for_parts(const wt_sheets *sheets, const char *name)
 {
-    return strcmp(name, "extends") != 0;
+    return strcmp(name, "extends") != 0 && !is_superseded(sheets, name);
 }
 
 static wits_status refuse_profile(wits_world *world, const char *name, wt_suggestion *suggestion,
@@ -73,7 +87,7 @@ static wits_status stack_behavior(wits_world *world, const char *fallback, wits_
     return wits_data_status(scratch, error);
 }
 
-static wits_status merge_sheets(wits_world *world, const wt_sheets *sheets, bool (*wanted)(const char *),
+static wits_status merge_sheets(wits_world *world, const wt_sheets *sheets, wt_key_filter *wanted,
                                 wits_data **merged, wits_error *error)
 {
     *merged = wt_data_create(&world->env);

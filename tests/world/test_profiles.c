@@ -125,6 +125,29 @@ TEST(a_rollback_takes_back_an_actors_own_keys)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(settings_merge_from_the_bottom_up), RUN(a_definition_wins_over_its_profile),
+TEST(a_change_built_in_c_voids_what_it_contradicts)
+{
+    wits_world *world =
+        world_from_yaml(NULL, 1,
+                        "objects: [{floor: [0, 0, 20, 20]}]\n"
+                        "profiles: {slow: {speed: 1, acceleration: 1}}\n"
+                        "actors: [{name: a, player: true, at: [2, 0, 2]},\n"
+                        "  {name: b, profile: slow, preset: chase, acceleration: 3, at: [9, 0, 9]}]");
+    assert_near(setting(world, "a", "speed", NULL), -1, 0);
+    assert_near(setting(world, "b", "speed", NULL), 6, 0);
+    assert_near(setting(world, "b", "acceleration", NULL), 3, 0);
+    wits_data *data;
+    assert_ok(wits_data_create(NULL, &data, &test_error));
+    wits_data_add_text(data, WITS_ROOT, "preset", "patrol");
+    for (char name[] = "a"; *name <= 'b'; ++*name) {
+        assert_ok(wits_actor_configure(world, actor_called(world, name), data, WITS_ROOT, &test_error));
+        assert_near(setting(world, name, "acceleration", NULL), 4, 0);
+    }
+    wits_data_destroy(data);
+    wits_world_destroy(world);
+}
+
+TEST_MAIN(RUN(a_change_built_in_c_voids_what_it_contradicts), RUN(settings_merge_from_the_bottom_up),
+          RUN(a_definition_wins_over_its_profile),
           RUN(a_reload_reaches_running_actors_and_spares_their_own_keys),
           RUN(a_faulty_reload_leaves_the_old_profiles), RUN(a_rollback_takes_back_an_actors_own_keys))
