@@ -13,13 +13,14 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <memory>
+#include <list>
 
 namespace
 {
 
 // By then every guard has left its post, and the intruders have their mobs.
-constexpr int WARM_STEPS = 300;
+constexpr int WARM_STEPS = 240;
+constexpr int ROUNDS = 6; // of a second each
 
 struct Run {
     const char *name;
@@ -49,14 +50,14 @@ struct Run {
         }
     }
 
-    double report(int rounds)
+    double report()
     {
         double steps = double(times.size()), guards = double(town.guards.size());
         summary step = summarize(times.data(), times.size());
         std::printf("%-11s %7.2f %7.2f %7.2f ", name, step.mean, step.p99, step.most);
         for (double phase : phases)
             std::printf(" %7.2f", phase / steps);
-        std::printf(" %6.0f%% %6.0f %6.0f %6.0f %6.0f\n", 100 * moving / rounds / guards, paths / steps,
+        std::printf(" %6.0f%% %6.0f %6.0f %6.0f %6.0f\n", 100 * moving / ROUNDS / guards, paths / steps,
                     rays / steps, events / steps,
                     double(town.stats().memory - town.bytes_without_actors) / guards);
         return step.mean;
@@ -79,13 +80,33 @@ void print_states(const Garrison &town)
     std::printf("\n");
 }
 
+void report_comparison(std::list<Run> &runs, double detour, double detour_moving)
+{
+    const Garrison &first = runs.front().town;
+    std::vector<double> means;
+    print_heading(first.guards.size());
+    for (Run &run : runs)
+        means.push_back(run.report());
+    std::printf("%-11s %7.2f with %.0f%% moving\n", "DetourCrowd", detour, 100 * detour_moving);
+    print_states(first);
+    std::printf("One thread takes %.3f of DetourCrowd's time.\n", means[0] / detour);
+    if (runs.size() > 1)
+        std::printf("Two give %.2f times one, with %s hash.\n", means[0] / means[1],
+                    wits_world_hash(first.world) == wits_world_hash(std::next(runs.begin())->town.world)
+                        ? "the same"
+                        : "ANOTHER");
+}
+
 // They take turns of a few steps, so that a machine whose speed drifts treats them alike.
 void compare(uint32_t guards, const wits_services &one, const wits_services &two)
 {
-    int rounds = guards > 10000 ? 4 : 10;
-    Run runs[] = {{"one thread", guards, one, false},
-                  {"two threads", guards, two, false},
-                  {"tiers on", guards, one, true}};
+    std::list<Run> runs;
+    runs.emplace_back("one thread", guards, one, false);
+    bool huge = guards > 20000; // and so it is run only once
+    if (!huge) {
+        runs.emplace_back("two threads", guards, two, false);
+        runs.emplace_back("tiers on", guards, one, true);
+    }
     Garrison ground(guards, nullptr, false);
     RecastMesh mesh = recast_bake(recast_input(wits_world_level(ground.world)));
     PeerCrowd peer(mesh.navmesh.get(), int(guards));
@@ -94,36 +115,29 @@ void compare(uint32_t guards, const wits_services &one, const wits_services &two
         bench_must(wits_actor_get_pose(ground.world, guard, &pose, &bench_error));
         peer.add(pose.at, ground.street_point());
     }
+    for (int step = 0; step < 10; step++)
+        peer.step(1.0f / 30);
     std::vector<double> peer_times;
-    for (int round = -1; round < rounds; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         for (Run &run : runs)
-            run.timed_steps(round < 0 ? 0 : 30);
-        for (int step = 0; step < (round < 0 ? 15 : 5); step++) {
+            run.timed_steps(30);
+        for (int step = 0; step < (huge ? 1 : 5); step++) {
             double start = thread_seconds();
             peer.step(1.0f / 30);
-            if (round >= 0)
-                peer_times.push_back(1000 * (thread_seconds() - start));
+            peer_times.push_back(1000 * (thread_seconds() - start));
         }
     }
-    print_heading(guards);
-    double alone = runs[0].report(rounds), paired = runs[1].report(rounds), tiered = runs[2].report(rounds);
-    double detour = summarize(peer_times.data(), peer_times.size()).mean;
-    std::printf("%-11s %7.2f with %.0f%% moving\n", "DetourCrowd", detour, 100.0 * peer.moving() / guards);
-    print_states(runs[0].town);
-    std::printf("One thread takes %.3f of DetourCrowd's time, and %.3f with tiers. Two give %.2f times one, "
-                "with %s hash.\n",
-                alone / detour, tiered / detour, alone / paired,
-                wits_world_hash(runs[0].town.world) == wits_world_hash(runs[1].town.world) ? "the same"
-                                                                                           : "ANOTHER");
+    report_comparison(runs, summarize(peer_times.data(), peer_times.size()).mean,
+                      double(peer.moving()) / guards);
 }
 
 void measure_alone(uint32_t guards, const wits_services &one)
 {
     Run run("one thread", guards, one, false);
-    for (int round = 0; round < 10; round++)
+    for (int round = 0; round < ROUNDS; round++)
         run.timed_steps(30);
     print_heading(guards);
-    run.report(10);
+    run.report();
     print_states(run.town);
     std::printf("hash %016llx\n", (unsigned long long)wits_world_hash(run.town.world));
 }
