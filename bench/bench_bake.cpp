@@ -204,8 +204,11 @@ double measure_level(const std::string &name, wits_level *level)
     info.size = sizeof info;
     check(wits_navmesh_get_info(ours.get(), &info, &error));
     bool same = saved(ours) == saved(bake(level, &threads));
-    double one = least_seconds(thread_seconds, [&] { bake(level); });
-    double two = least_seconds(wits_seconds, [&] { bake(level, &threads); });
+    double one = 1e9, two = 1e9;
+    for (int turn = 0; turn < 3; turn++) { // in turns, since a machine's speed drifts
+        one = std::min(one, least_seconds(thread_seconds, [&] { bake(level); }));
+        two = std::min(two, least_seconds(wits_seconds, [&] { bake(level, &threads); }));
+    }
 
     RecastInput input = recast_input(level);
     RecastSettings settings;

@@ -150,6 +150,26 @@ void measure_speed(uint32_t count, const wits_services *two_threads)
     wits_world_destroy(worlds[1]);
 }
 
+/// The two sizes take turns too, and each turn's first step, which refills the cache, is left out.
+void measure_scaling()
+{
+    const uint32_t counts[2] = {1000, 10000};
+    wits_world *worlds[2];
+    double sums[2] = {};
+    for (int size = 0; size < 2; size++) {
+        worlds[size] = bake_town(std::sqrt(10.0f * float(counts[size])), nullptr);
+        send_out(worlds[size], choose_trips(worlds[size], counts[size], 15));
+    }
+    for (int step = 0; step < 240; step++) {
+        int size = step / 10 % 2;
+        double time = timed_step(worlds[size]);
+        sums[size] += step >= 60 && step % 10 > 0 ? time : 0;
+    }
+    std::printf("Ten times the agents cost %.1f times the time.\n", sums[1] / sums[0]);
+    wits_world_destroy(worlds[0]);
+    wits_world_destroy(worlds[1]);
+}
+
 void measure_speeds(const std::vector<uint32_t> &counts)
 {
     wits_threads *threads;
@@ -160,6 +180,8 @@ void measure_speeds(const std::vector<uint32_t> &counts)
                 "bytes each\n");
     for (uint32_t count : counts)
         measure_speed(count, &services);
+    if (counts.size() > 1)
+        measure_scaling();
     wits_threads_destroy(threads);
 }
 
