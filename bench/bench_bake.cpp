@@ -204,10 +204,10 @@ double measure_level(const std::string &name, wits_level *level)
     info.size = sizeof info;
     check(wits_navmesh_get_info(ours.get(), &info, &error));
     bool same = saved(ours) == saved(bake(level, &threads));
-    double one = 1e9, two = 1e9;
-    for (int turn = 0; turn < 3; turn++) { // in turns, since a machine's speed drifts
-        one = std::min(one, least_seconds(thread_seconds, [&] { bake(level); }));
-        two = std::min(two, least_seconds(wits_seconds, [&] { bake(level, &threads); }));
+    double gains[3], one = 0;
+    for (double &gain : gains) { // in turns, since a machine's speed drifts
+        one = least_seconds(thread_seconds, [&] { bake(level); });
+        gain = one / least_seconds(wits_seconds, [&] { bake(level, &threads); });
     }
 
     RecastInput input = recast_input(level);
@@ -219,8 +219,8 @@ double measure_level(const std::string &name, wits_level *level)
 
     std::printf(
         "%s: %.1f ms; %.1fx watershed (%.0f ms), %.1fx monotone (%.0f ms); two threads %.2fx, %s bytes\n",
-        name.c_str(), one * 1e3, watershed / one, watershed * 1e3, monotone / one, monotone * 1e3, one / two,
-        same ? "the same" : "DIFFERENT");
+        name.c_str(), one * 1e3, watershed / one, watershed * 1e3, monotone / one, monotone * 1e3,
+        summarize(gains, 3).median, same ? "the same" : "DIFFERENT");
     std::printf("  %u polygons (Recast %zu), %.0f KB (%.0f KB), %.0f m2, %.1f MB at the peak\n",
                 info.polygons, theirs.polygons, double(info.bytes) / 1e3, double(theirs.bytes) / 1e3,
                 info.area, double(memory.peak) / 1e6);
