@@ -201,7 +201,9 @@ void wt_script_archive_static(wt_archive *archive, wits_world *world)
 {
     bool any = world->script != NULL;
     wt_archive_bool(archive, &any);
-    if (!any || (wt_loading(archive) && !wt_archive_allocated(archive, open_script(world))))
+    if (any && wt_loading(archive))
+        wt_archive_allocated(archive, open_script(world));
+    if (!world->script || !wt_archive_ok(archive))
         return;
     wt_data_archive(archive, world->script->data);
     if (!wt_loading(archive) || !wt_archive_ok(archive))
