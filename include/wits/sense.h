@@ -363,11 +363,12 @@ WITS_API wits_status wits_actor_set_importance(wits_world *world, wits_actor act
                                                wits_error *error);
 
 /// The game's own ray cast. For each ray it sets `through` to the share that gets through: 1 if the way is
-/// clear, 0 if it is blocked, and between for smoke, leaves, or a wall that muffles. It is called with all of
-/// a step's rays for one sense, on the thread that called the step, and must not change the world.
+/// clear, 0 if it is blocked, and between for smoke, leaves, or a wall that muffles. It is called on the
+/// thread that called the step, and must not change the world. Each sense hands it all of a step's rays at
+/// once. Characters ask a few at a time: by sight for cover and searching, and by touch for what is solid.
 typedef void wits_ray_caster(void *context, wits_sense sense, const wits_ray *rays, uint32_t count,
                              float *through);
 
-/// The senses use it in place of the level. Null goes back to the level.
+/// The senses, characters and projectiles use it in place of the level. Null goes back to the level.
 WITS_API wits_status wits_world_set_ray_caster(wits_world *world, wits_ray_caster *caster, void *context,
                                                wits_error *error);

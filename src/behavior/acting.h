@@ -47,6 +47,8 @@ void wt_take_stock(wt_tick *tick);
 void wt_drop_target(wt_tick *tick);
 /// Where it believes that its target is now. It has one.
 wits_vec3 wt_target_now(const wt_tick *tick);
+/// The polled ally that it looks after, or null.
+const wits_percept *wt_chosen_ally(const wt_tick *tick);
 /// Null if it knows of none of an importance over `least`, or has just failed to reach one.
 const wits_percept *wt_wanted_item(const wt_tick *tick, float least);
 /// The latest that it has not dealt with, of a kind, or of any for WT_NONE.
@@ -80,6 +82,18 @@ float wt_spot_distance(wt_tick *tick, uint32_t choice);
 float wt_spot_walk(wt_tick *tick, uint32_t choice);
 float wt_spot_clearance(wt_tick *tick, uint32_t choice);
 float wt_spot_room(wt_tick *tick, uint32_t choice);
+
+// Walls: those of the game's own ray cast if it has lent one, and otherwise the level's.
+
+#define WT_RAYS_AT_ONCE 64
+
+/// `sense` is sight, or touch for what is solid. `count` is at most WT_RAYS_AT_ONCE.
+void wt_walls_block(wt_cast *cast, wits_sense sense, const wits_ray *rays, uint32_t count, bool *blocked);
+bool wt_wall_blocks(wt_cast *cast, wits_sense sense, wits_ray ray);
+/// Whether a wall stands between eyes like its own at one place and a chest like its own at another.
+bool wt_view_blocked(const wt_tick *tick, wits_vec3 from, wits_vec3 to);
+/// The same from where it stands, where a window counts too.
+bool wt_reach_blocked(const wt_tick *tick, wits_vec3 to);
 
 // What becomes of notes, and of projectiles. Each is false when memory ran out.
 
@@ -140,12 +154,4 @@ static inline void wt_think_within(wt_tick *tick, float seconds)
 static inline void wt_set_flag(wt_character *character, uint32_t flags, bool on)
 {
     character->flags = (uint16_t)(on ? character->flags | flags : character->flags & ~flags);
-}
-
-/// Whether a wall stands between eyes like its own at one place and a chest like its own at another.
-static inline bool wt_view_blocked(const wt_tick *tick, wits_vec3 from, wits_vec3 to)
-{
-    float height = wt_actors_of(tick)->bodies[tick->slot].height;
-    wits_ray ray = {wt_raise(from, WT_EYES * height), wt_raise(to, WT_CHEST * height), WITS_HIT_ALL};
-    return wt_level_blocked(*wt_cast_of(tick)->stage.level, ray);
 }

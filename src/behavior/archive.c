@@ -17,16 +17,38 @@ static bool floats_in_range(const void *bytes, size_t size, float most)
     return sound;
 }
 
-static bool traits_are_sound(const wt_cast *cast, uint32_t slot)
+// Traits are stored by the names of their fields, which stand once for each batch of at most so many.
+#define TRAITS_AT_ONCE 32
+
+// Returns how many shares, from `first` on, the batch has dealt with.
+static uint32_t archive_some_traits(wt_archive *archive, wt_cast *cast, uint32_t first)
 {
-    uint32_t share = cast->characters[slot].traits;
-    if (wt_share_count(&cast->traits, share) * sizeof(float) != sizeof(wt_traits))
-        return false;
-    const wt_traits *traits = wt_character_traits(cast, slot);
-    return cast->traits.list.items[share - 1].holders > 1 ||
-           (traits->character.size == sizeof traits->character && traits->aim.size == sizeof traits->aim &&
-            wits_def_check(&wt_character_table, &traits->character, NULL) == WITS_OK &&
-            wits_def_check(&wt_aim_table, &traits->aim, NULL) == WITS_OK);
+    wt_share *shares = cast->traits.list.items + first;
+    uint32_t count = wt_min_uint(cast->traits.list.count - first, TRAITS_AT_ONCE), held = 0;
+    wt_traits batch[TRAITS_AT_ONCE];
+    bool used[TRAITS_AT_ONCE];
+    for (uint32_t i = 0; i < count; i++) {
+        used[i] = shares[i].values.count > 0;
+        wt_archive_bool(archive, &used[i]);
+        if (used[i] && !wt_loading(archive))
+            memcpy(&batch[held], shares[i].values.items, sizeof *batch);
+        held += used[i];
+    }
+    wt_archive_defs(archive, &wt_character_table, &batch->character, held, sizeof *batch);
+    wt_archive_defs(archive, &wt_aim_table, &batch->aim, held, sizeof *batch);
+    for (uint32_t i = 0, next = 0; i < count && wt_loading(archive); i++) {
+        if (used[i] && wt_archive_allocated(
+                           archive, wt_array_resize(cast->stage.env, &shares[i].values, WT_TRAIT_WORDS)))
+            memcpy(shares[i].values.items, &batch[next++], sizeof *batch);
+    }
+    return count;
+}
+
+static void archive_traits(wt_archive *archive, wt_cast *cast)
+{
+    wt_shares_archive_count(archive, cast->stage.env, &cast->traits);
+    for (uint32_t first = 0; first < cast->traits.list.count;)
+        first += archive_some_traits(archive, cast, first);
 }
 
 static void check_loaded_character(wt_archive *archive, wt_cast *cast, uint32_t slot)
@@ -41,8 +63,7 @@ static void check_loaded_character(wt_archive *archive, wt_cast *cast, uint32_t 
     double times = fabs(character->news) + fabs(character->settled) + fabs(character->seen) +
                    fabs(character->hit) + fabs(character->ready) + fabs(character->shunned);
     wt_archive_check(archive,
-                     wt_actor_exists(cast->stage.actors, slot) && times < 1e18 &&
-                         traits_are_sound(cast, slot) &&
+                     wt_actor_exists(cast->stage.actors, slot) && times < 1e18 && character->traits != 0 &&
                          floats_in_range(&character->target_at,
                                          offsetof(wt_character, traits) - offsetof(wt_character, target_at),
                                          CAST_LARGEST_FLOAT) &&
@@ -117,7 +138,7 @@ void wt_cast_archive(wt_archive *archive, wt_cast *cast)
         forget_characters(cast);
     wt_archive_float(archive, &cast->dt);
     wt_minds_archive(archive, &cast->minds);
-    wt_shares_archive(archive, cast->stage.env, &cast->traits);
+    archive_traits(archive, cast);
     archive_routes(archive, cast);
     wt_archive_bytes(archive, cast->characters, cast->minds.span * sizeof(wt_character));
     archive_loose_things(archive, cast);

@@ -27,7 +27,7 @@ bool wt_land_strike(wt_cast *cast, const wt_note *note)
     wits_ray high = {wt_raise(swing.from, 0.3f * actors->bodies[note->slot].height),
                      wt_raise(swing.to, 0.3f * actors->bodies[other].height), WITS_HIT_ALL};
     if (wt_length3(apart) > note->via.x + STRIKE_SLACK ||
-        (wt_level_blocked(*cast->stage.level, swing) && wt_level_blocked(*cast->stage.level, high)))
+        (wt_wall_blocks(cast, WITS_SENSE_TOUCH, swing) && wt_wall_blocks(cast, WITS_SENSE_TOUCH, high)))
         return announced;
     if (note->via.y > 0)
         wt_agent_push(*cast->stage.crowd, other, wt_scale2(wt_unit2(wt_flat(apart)), note->via.y));
@@ -69,7 +69,7 @@ static void clip_to_body(wits_vec3 from, wits_vec3 move, const wt_body *body, fl
 }
 
 static uint32_t first_body_met(const wt_cast *cast, const wits_projectile *projectile, wits_vec3 move,
-                               float widest)
+                               float widest, float *share)
 {
     const wt_actors *actors = cast->stage.actors;
     uint32_t by = wt_actors_find(actors, projectile->by), met = WT_NONE;
@@ -92,39 +92,58 @@ static uint32_t first_body_met(const wt_cast *cast, const wits_projectile *proje
             }
         }
     }
+    *share = nearest;
     return met;
 }
 
-// Returns whether it flies on.
-static bool fly_projectile(wt_cast *cast, wits_projectile *projectile, float dt, float widest)
+// A wall in the step's flight may stand behind the body that it meets. Returns whether it flies on.
+static bool fly_projectile(wt_cast *cast, wits_projectile *projectile, wits_ray flight, bool stopped,
+                           float widest)
 {
-    float length = wt_min(wt_length3(projectile->velocity) * dt, projectile->range);
-    wits_vec3 direction = wt_unit3(projectile->velocity), end = wt_along3(projectile->at, direction, length);
-    wits_hit wall;
-    if (length <= 0 || wt_check_point(end, "", NULL) != WITS_OK)
-        return false;
-    bool stopped = wt_level_cast(*cast->stage.level, (wits_ray){projectile->at, end, WITS_HIT_ALL}, &wall);
-    uint32_t body =
-        first_body_met(cast, projectile, wt_scale3(direction, stopped ? wall.distance : length), widest);
-    if (body != WT_NONE)
+    wits_vec3 move = wt_sub3(flight.to, flight.from);
+    float share;
+    uint32_t body = first_body_met(cast, projectile, move, widest, &share);
+    projectile->at = flight.to;
+    flight.to = wt_along3(flight.from, move, share);
+    if (body != WT_NONE && !(stopped && share > 0 && wt_wall_blocks(cast, WITS_SENSE_TOUCH, flight)))
         cast->stage.damage(cast->stage.world, body, projectile->damage,
                            wt_actors_find(cast->stage.actors, projectile->by));
-    projectile->at = end;
-    projectile->range -= length;
     return !stopped && body == WT_NONE;
+}
+
+// Takes up projectiles from `*next` on, and puts those that fly on back from `*kept` on.
+static void fly_some_projectiles(wt_cast *cast, float dt, float widest, uint32_t *next, uint32_t *kept)
+{
+    wits_projectile flying[WT_RAYS_AT_ONCE];
+    wits_ray flights[WT_RAYS_AT_ONCE];
+    bool stopped[WT_RAYS_AT_ONCE];
+    uint32_t count = 0;
+    while (*next < cast->projectiles.count && count < WT_RAYS_AT_ONCE) {
+        wits_projectile projectile = cast->projectiles.items[(*next)++];
+        float length = wt_min(wt_length3(projectile.velocity) * dt, projectile.range);
+        wits_vec3 end = wt_along3(projectile.at, wt_unit3(projectile.velocity), length);
+        if (length <= 0 || wt_check_point(end, "", NULL) != WITS_OK)
+            continue;
+        projectile.range -= length;
+        flights[count] = (wits_ray){projectile.at, end, WITS_HIT_ALL};
+        flying[count++] = projectile;
+    }
+    if (count > 0)
+        wt_walls_block(cast, WITS_SENSE_TOUCH, flights, count, stopped);
+    for (uint32_t i = 0; i < count; i++) {
+        if (fly_projectile(cast, &flying[i], flights[i], stopped[i], widest))
+            cast->projectiles.items[(*kept)++] = flying[i];
+    }
 }
 
 void wt_fly_projectiles(wt_cast *cast, float dt)
 {
     const wt_actors *actors = cast->stage.actors;
     float widest = 0;
-    for (uint32_t i = 0; i < actors->slots.count && cast->projectiles.count > 0; i++)
+    for (uint32_t i = 0; i < actors->slots.count; i++)
         widest = wt_max(widest, actors->bodies[actors->slots.items[i]].radius);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < cast->projectiles.count; i++) {
-        wits_projectile projectile = cast->projectiles.items[i];
-        if (fly_projectile(cast, &projectile, dt, widest))
-            cast->projectiles.items[kept++] = projectile;
-    }
+    uint32_t next = 0, kept = 0;
+    while (next < cast->projectiles.count)
+        fly_some_projectiles(cast, dt, widest, &next, &kept);
     cast->projectiles.count = kept;
 }

@@ -191,14 +191,15 @@ static void wake_for_news(wt_cast *cast)
 wits_status wt_cast_step(wt_cast *cast, float dt, uint32_t *thoughts, wits_error *error)
 {
     // The ready characters cast no ray unless they have senses, so a plain patrol needs no ray tree.
-    if (*cast->stage.senses || cast->minds.library->own_count > 0 || cast->projectiles.count > 0)
+    cast->minds.one_thread = *cast->stage.caster != NULL;
+    if (!cast->minds.one_thread && (*cast->stage.senses || cast->minds.library->own_count > 0))
         WT_TRY(wits_level_prepare_rays(*cast->stage.level, error));
     cast->dt = dt;
     wake_for_news(cast);
     wt_expire_marks(cast);
     wits_status status = wt_minds_step(&cast->minds, cast->stage.events->now, thoughts, error);
     bool failed = !wt_senses_gather(*cast->stage.senses);
-    if (cast->projectiles.count > 0 && wits_level_prepare_rays(*cast->stage.level, NULL) == WITS_OK)
+    if (cast->projectiles.count > 0)
         wt_fly_projectiles(cast, dt);
     for (uint32_t i = 0; i < cast->stage.env->workers; i++) {
         failed |= cast->workers[i].failed;
@@ -253,7 +254,7 @@ wits_status wt_character_assign(wt_cast *cast, uint32_t slot, uint32_t program, 
                                 const float *tuning, wits_error *error)
 {
     wt_program *compiled = &cast->minds.library->programs.items[program];
-    float values[sizeof *traits / sizeof(float)];
+    float values[WT_TRAIT_WORDS];
     uint32_t share;
     memcpy(values, traits, sizeof values);
     WT_TRY(make_names_words(cast, compiled, error));

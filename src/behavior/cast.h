@@ -30,7 +30,7 @@ enum {
 
 /// It has no padding, and is saved as it lies.
 typedef struct wt_character {
-    wits_actor target;
+    wits_actor target, ally;
     double news;                      // when it last learnt where its target was
     double settled;                   // it has acted on the news up to here
     double seen, hit, ready, shunned; // when it last saw an enemy and was hit; when it may attack and collect
@@ -41,11 +41,13 @@ typedef struct wt_character {
     wits_vec3 home, post;
     wt_vec2 post_facing;
     wits_vec3 spot, aim;
-    float lock;   // seconds on this target
-    float volume; // of the sound that it has heeded
+    float lock;       // seconds on this target
+    float volume;     // of the sound that it has heeded
+    float ally_worst; // the least share of its health that `ally` has had since it was chosen
 
     uint32_t traits, route; // shares
     uint32_t point;
+    uint32_t spare;    // zero
     uint32_t patience; // ms: until then it holds on to an enemy that it was already hunting when it saw it
     uint16_t flags, sound_kind;
     uint16_t mover, turner; // the actions that have its feet and its eyes, or zero
@@ -56,6 +58,9 @@ typedef struct wt_traits {
     wits_character_def character;
     wits_aim_def aim;
 } wt_traits;
+
+/// The length of the share that holds one.
+#define WT_TRAIT_WORDS (sizeof(wt_traits) / sizeof(float))
 
 /// A place that a team has searched, or that one of it is bound for.
 typedef struct wt_search_mark {
@@ -89,6 +94,8 @@ typedef struct wt_stage {
     wits_level *const *level;
     wt_crowd *const *crowd;
     wt_senses *const *senses;
+    wits_ray_caster *const *caster;
+    void *const *caster_context;
     wits_world *world; // only to pass to these two
     void (*damage)(wits_world *world, uint32_t slot, float amount, uint32_t by);
     void (*heal)(wits_world *world, uint32_t slot, float amount, uint32_t by);

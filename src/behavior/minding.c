@@ -107,9 +107,9 @@ static wits_outcome act_recover(wt_tick *tick, const wt_act *act)
 
 static wits_outcome act_heal_ally(wt_tick *tick, const wt_act *act)
 {
-    const wits_percept *ally = wt_senses_weakest_ally(wt_senses_of(tick), tick->slot);
+    const wits_percept *ally = wt_chosen_ally(tick);
     if (!ally || wt_distance3(ally->at, wt_here(tick)) > act->arguments[1].number ||
-        wt_actor_dead(wt_actors_of(tick), tick->slot) || wt_view_blocked(tick, wt_here(tick), ally->at))
+        wt_actor_dead(wt_actors_of(tick), tick->slot) || wt_reach_blocked(tick, ally->at))
         return WITS_OUTCOME_FAILURE;
     wt_leave_note(
         tick, (wt_note){.kind = WT_NOTE_HEAL, .target = ally->target, .amount = act->arguments[0].number});

@@ -132,7 +132,7 @@ static wits_outcome act_follow(wt_tick *tick, const wt_act *act)
     wt_think_within(tick, (distance - within) / FASTEST_CLOSING);
     float stop = wt_max(0.8f * within - FOLLOW_LEAD * speed_of_escape(tick, act->arguments[0].index), 0.05f);
     bool stands = !act->fresh && wt_me(tick)->mover != act->id;
-    if (distance <= stop + 0.2f * within && (stands || !wt_view_blocked(tick, wt_here(tick), to)))
+    if (distance <= stop + 0.2f * within && (stands || !wt_reach_blocked(tick, to)))
         wt_release_feet(tick, act->id);
     else
         wt_walk_to(tick, act->id, to, act->arguments[1].number, stop);
@@ -215,7 +215,7 @@ static wits_outcome act_collect(wt_tick *tick, const wt_act *act)
     // An item may lie on a table.
     wits_vec3 here = wt_here(tick);
     bool level = fabsf(item->at.y - here.y) <= wt_actors_of(tick)->bodies[tick->slot].height;
-    if (level && wt_flat_distance(here, item->at) <= reach && !wt_view_blocked(tick, here, item->at)) {
+    if (level && wt_flat_distance(here, item->at) <= reach && !wt_reach_blocked(tick, item->at)) {
         bool heals = strcmp(wt_word_text(wt_cast_of(tick)->stage.events, item->name), "health") == 0;
         wt_leave_note(tick, (wt_note){.kind = WT_NOTE_COLLECT,
                                       .target = item->target,

@@ -1,6 +1,4 @@
 // The ready characters. They are documents like any user's: `wits graph guard --yaml` prints one.
-//
-// A saved world numbers them in this order, so a new one goes at the end.
 #include "behavior/acting.h"
 
 // clang-format off
@@ -26,13 +24,19 @@ static const char ready_patrol[] =
     "  any: [" DIES "],"
     "  states: {patrol: {do: " WALK_THE_ROUTE "}, " DEAD_STATE("patrol") "}}}";
 
+// It is checked before each update of `duty`, which it does not disturb.
+#define HEALS_WHEN_QUIET(duty) \
+    "{reactive_sequence: [" \
+    "{succeed: {if: health < 1 and since_hit > heal_after and distance(home) <= heal_range, do: recover}}," \
+    duty "]}"
+
 static const char ready_guard[] =
     "{help: 'Keeps a post or a route, chases and strikes intruders, and goes home when they get away.',"
     " settings: {speed: 2, decide_interval: 0.3, " NIMBLE ", sight: {range: 15, lose_range: 25, fov: 120, peripheral: 1}},"
     " tuning: {idle_min: 2, idle_max: 5, " ROUTE_TUNING ", chase_speed: 5, attack_range: 2.5, damage: 10,"
     "  attack_interval: 2, knockback: 3, search_time: 5, search_radius: 15, search_speed: 3.5,"
     "  flee_health: {value: 0.2, min: 0, max: 1}, flee_speed: 6, flee_distance: 15, hide_time: 6, leash: 30,"
-    "  return_speed: 4, heal_range: 2},"
+    "  return_speed: 4, heal_range: 2, heal_after: 5},"
     " blackboard: {safe: 0, scares: 0},"
     " machine: {"
     "  any: [" DIES ","
@@ -44,9 +48,9 @@ static const char ready_guard[] =
     "   " FOLLOWS_LEADS("idle, patrol, search", "search") "],"
     "  states: {"
     "   idle: {"
-    "    do: {reactive_selector: [{if: has_route, do: {wait: idle_min..idle_max}}, keep_post]},"
+    "    do: " HEALS_WHEN_QUIET("{reactive_selector: [{if: has_route, do: {wait: idle_min..idle_max}}, keep_post]}") ","
     "    transitions: [{to: patrol, why: it has rested}]},"
-    "   patrol: {do: " WALK_THE_ROUTE "},"
+    "   patrol: {do: " HEALS_WHEN_QUIET(WALK_THE_ROUTE) "},"
     "   chase: {"
     "    do: {follow: {to: target, speed: chase_speed, within: attack_range * attack_scale}},"
     "    transitions: ["
@@ -255,7 +259,7 @@ static const char ready_healer[] =
     "     {repeat: forever, do: [{wait: heal_interval},"
     "      {succeed: {heal_ally: {amount: heal_amount, reach: heal_range + 1}}}]}]},"
     "    transitions: [{if: ally_health >= 1, to: follow, why: its allies are well},"
-    "     {if: time > 2 and distance(ally) > 2 * heal_range, to: follow, why: the weakest ally is elsewhere}]},"
+    "     {if: time > 2 and distance(ally) > 2 * heal_range, to: follow, why: its patient is elsewhere}]},"
     "   " DEAD_STATE("idle") "}}}";
 
 static const char ready_wanderer[] =

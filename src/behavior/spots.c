@@ -12,6 +12,7 @@ typedef struct spot_sampler {
     uint32_t areas, count;
     wits_vec3 center;
     float radius;
+    float lead; // from the centre to the source of the spread
     wt_vec2 direction, turn;
     wits_random *random;
 } spot_sampler;
@@ -20,10 +21,12 @@ static bool start_sampling(wt_tick *tick, spot_sampler *sampler, wt_place source
 {
     wt_cast_worker *worker = &wt_cast_of(tick)->workers[tick->worker];
     sampler->spread = &worker->spread;
+    sampler->lead = wt_flat_distance(source.at, sampler->center);
     sampler->random = &tick->mind->random;
     sampler->direction = wt_heading2(wits_random_float(sampler->random, 0, 2 * WT_PI));
     sampler->turn = wt_heading2(GOLDEN_ANGLE);
-    bool spread = wt_spread_from(&worker->spread, sampler->mesh, source, range, sampler->areas);
+    bool spread = wt_spread_from(&worker->spread, sampler->mesh, source, range, sampler->areas) &&
+                  wt_spread_over_links(&worker->spread);
     worker->failed |= !spread;
     return spread && worker->spread.polys.count > 0;
 }
@@ -58,8 +61,10 @@ static bool sample_spot(spot_sampler *sampler, uint32_t index, wt_place *place, 
         if (!wt_nav_nearest(sampler->mesh, point, SPOT_SNAP + out / 8, sampler->areas, false, place))
             return false;
     }
-    return wt_flat_distance(place->at, sampler->center) <= sampler->radius &&
-           wt_spread_at(sampler->spread, *place, arrival);
+    // Beyond a teleporter the walk is shorter than the straight line.
+    return wt_spread_at(sampler->spread, *place, arrival) &&
+           wt_min(wt_flat_distance(place->at, sampler->center), sampler->lead + arrival->distance) <=
+               sampler->radius;
 }
 
 // Position queries

@@ -263,7 +263,8 @@ static void check_loaded_mind(wt_archive *archive, wt_minds *minds, uint32_t slo
                          "a tuning");
 }
 
-// Only the words that its own behaviour has, so that the stride is no part of what is saved.
+// Only the words that its own behaviour has, so that the stride is no part of what is saved. Their count
+// is stored, so that a version which lays them out otherwise can read past them.
 static void archive_mind_memory(wt_archive *archive, wt_minds *minds, uint32_t slot)
 {
     if (!wt_archive_check(archive, minds->minds[slot].program <= minds->library->programs.count,
@@ -275,8 +276,12 @@ static void archive_mind_memory(wt_archive *archive, wt_minds *minds, uint32_t s
         if (program && !wt_archive_allocated(archive, wt_minds_make_room(minds, program)))
             return;
     }
-    if (program)
-        wt_archive_bytes(archive, mind_memory(minds, slot), program->words * sizeof(uint32_t));
+    if (!program)
+        return;
+    uint32_t words = program->words;
+    wt_archive_int(archive, &words);
+    if (wt_archive_check(archive, words == program->words, "a mind's memory"))
+        wt_archive_bytes(archive, mind_memory(minds, slot), words * sizeof(uint32_t));
 }
 
 static void archive_lessons(wt_archive *archive, wt_minds *minds)

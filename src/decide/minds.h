@@ -80,13 +80,15 @@ typedef struct wt_minds {
     WT_ARRAY(float) team_values; // WT_MIND_TEAMS for each key
     WT_ARRAY(wt_lesson) lessons; // by key
     uint32_t now;                // ms
+    bool one_thread;             // set by a host whose own actions call the game
 
     // Scratch
     wt_worker_notes *workers;
     wt_keys order;
     WT_ARRAY(float) values, staged_values;
     wt_indices old_memory;
-    bool busy;   // a callback may be running
+    bool busy; // a callback may be running
+    bool in_parallel;
     bool failed; // a note was lost for want of memory
 } wt_minds;
 

@@ -93,17 +93,23 @@ void wt_shares_free(wt_env *env, wt_shares *shares)
 }
 
 // A load keeps each share's memory, so that a rollback allocates nothing.
+void wt_shares_archive_count(wt_archive *archive, wt_env *env, wt_shares *shares)
+{
+    uint32_t count = wt_archive_count(archive, shares->list.count, 1);
+    if (!wt_loading(archive))
+        return;
+    shares->list.count = wt_archive_allocated(archive, reserve_shares(env, shares, count)) ? count : 0;
+    for (uint32_t i = 0; i < shares->list.count; i++)
+        shares->list.items[i].holders = shares->list.items[i].values.count = 0;
+}
+
 void wt_shares_archive(wt_archive *archive, wt_env *env, wt_shares *shares)
 {
-    uint32_t count = wt_archive_count(archive, shares->list.count, 4);
-    if (wt_loading(archive))
-        shares->list.count = wt_archive_allocated(archive, reserve_shares(env, shares, count)) ? count : 0;
+    wt_shares_archive_count(archive, env, shares);
     for (uint32_t i = 0; i < shares->list.count; i++) {
         wt_share *entry = &shares->list.items[i];
         wt_archive_array(archive, env, &entry->values, sizeof(float));
         wt_archive_floats(archive, entry->values.items, entry->values.count);
-        if (wt_loading(archive))
-            entry->holders = 0;
     }
 }
 

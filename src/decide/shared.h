@@ -24,6 +24,8 @@ void wt_shares_free(wt_env *env, wt_shares *shares);
 
 /// After loading, each holder calls wt_share_load_holder, and then the owner wt_shares_index.
 void wt_shares_archive(wt_archive *archive, wt_env *env, wt_shares *shares);
+/// For an owner that stores the values in a form of its own. A load leaves that many shares, all empty.
+void wt_shares_archive_count(wt_archive *archive, wt_env *env, wt_shares *shares);
 void wt_share_load_holder(wt_archive *archive, wt_shares *shares, uint32_t *share);
 void wt_shares_index(wt_shares *shares);
 

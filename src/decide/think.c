@@ -158,7 +158,12 @@ wits_status wt_minds_step(wt_minds *minds, double now, uint32_t *thoughts, wits_
 {
     wt_minds_set_clock(minds, now);
     minds->busy = true;
-    wt_parallel_for(minds->env, minds->span, THINK_GRAIN, think_in_parallel, minds);
+    minds->in_parallel = !minds->one_thread;
+    if (minds->in_parallel)
+        wt_parallel_for(minds->env, minds->span, THINK_GRAIN, think_in_parallel, minds);
+    else
+        think_in_parallel(minds, 0, minds->span, 0);
+    minds->in_parallel = false;
     think_with_callbacks(minds);
     act_on_notes(minds);
     minds->busy = false;

@@ -5,8 +5,9 @@ wits_status wt_world_need_cast(wits_world *world, wits_error *error)
 {
     if (world->characters)
         return WITS_OK;
-    wt_stage stage = {&world->env,    &world->actors, &world->events,  &world->level, &world->crowd,
-                      &world->senses, world,          wt_world_damage, wt_world_heal};
+    wt_stage stage = {&world->env,   &world->actors,  &world->events,     &world->level,
+                      &world->crowd, &world->senses,  &world->ray_caster, &world->ray_caster_context,
+                      world,         wt_world_damage, wt_world_heal};
     return wt_cast_create(stage, &world->characters, error);
 }
 

@@ -207,6 +207,43 @@ TEST(two_guards_stand_and_fight)
     story_end();
 }
 
+TEST(hurt_at_its_post_it_heals_once_all_is_quiet)
+{
+    story *s = post_with("{name: thief, team: blue, at: [68, 0, 2]}");
+    for (int burn = 0; burn < 5; burn++) {
+        story_do(s, "{actor: hero, damage: 10}");
+        story_run(s, 2);
+    }
+    assert_near(wits_actor_health(s->world, s->hero), 50, 0);
+    story_run(s, 10);
+    assert_near(wits_actor_health(s->world, s->hero), 100, 0);
+    assert_int_equal(story_count(s, "hero", WITS_EVENT_HEALED), 1);
+    assert_string_equal(story_states(s), "idle");
+}
+
+TEST(hurt_on_its_route_it_heals_and_walks_on)
+{
+    story *s = story_of(1, "{objects: [{floor: [0, 0, 60, 10]}], actors: ["
+                           "{name: hero, behavior: guard, at: [5, 0, 5], route: [[5, 0, 5], [55, 0, 5]]}]}");
+    story_run(s, 9);
+    story_do(s, "{actor: hero, damage: 40}");
+    float x = story_pose(s, "hero").at.x;
+    story_run(s, 8);
+    assert_near(wits_actor_health(s->world, s->hero), 100, 0);
+    assert_near(story_pose(s, "hero").at.x, x + 16, 0.1);
+    assert_string_equal(story_states(s), "idle patrol");
+}
+
+TEST(it_does_not_heal_in_a_fight_at_its_post)
+{
+    story *s = post_with("{name: thief, team: blue, at: [12, 0, 20], immortal: true, agent: false}");
+    story_do(s, "{actor: hero, damage: 40, by: thief}");
+    story_run(s, 20);
+    assert_at_most(story_distance(s, "hero", 10, 20), 2);
+    assert_int_equal(story_count(s, "hero", WITS_EVENT_HEALED), 0);
+    story_end();
+}
+
 TEST_MAIN(RUN(it_idles_patrols_and_comes_back_to_where_it_left_its_route),
           RUN(it_sees_15_m_over_120_degrees_and_keeps_its_post),
           RUN(it_stops_faces_and_strikes_every_two_seconds),
@@ -215,4 +252,6 @@ TEST_MAIN(RUN(it_idles_patrols_and_comes_back_to_where_it_left_its_route),
           RUN(damage_reveals_the_attacker), RUN(it_gives_up_30_m_from_home_and_does_not_dither),
           RUN(badly_hurt_it_flees_comes_back_and_heals),
           RUN(it_does_not_dither_while_the_enemy_holds_its_home), RUN(it_does_not_flee_into_a_dead_end),
-          RUN(it_alerts_allies_within_15_m_once), RUN(two_guards_stand_and_fight))
+          RUN(it_alerts_allies_within_15_m_once), RUN(two_guards_stand_and_fight),
+          RUN(hurt_at_its_post_it_heals_once_all_is_quiet), RUN(hurt_on_its_route_it_heals_and_walks_on),
+          RUN(it_does_not_heal_in_a_fight_at_its_post))

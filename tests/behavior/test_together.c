@@ -1,4 +1,5 @@
 // What holds for characters of every kind: honesty, searching, learning, steadiness, saving and threads.
+#include "base/archive.h"
 #include "behavior/story.h"
 #include "behavior/trials.h"
 #include "support/services.h"
@@ -134,8 +135,77 @@ TEST(no_damage_to_a_snapshot_crashes_a_character)
     wits_world_destroy(restored_world);
 }
 
+static wits_aim_def aim_of(const wits_world *world, wits_actor actor)
+{
+    wits_aim_def aim = {.size = sizeof aim};
+    assert_ok(wits_character_get_aim(world, actor, &aim, &test_error));
+    return aim;
+}
+
+// With `yaw_limit` spelt as a field that comes later, the save is one from before there was a `yaw_limit`.
+TEST(a_save_that_lacks_a_setting_leaves_it_at_its_default)
+{
+    story *s = story_of(1, "{actors: [{name: hero, behavior: turret}]}");
+    wits_aim_def aim = wits_default_aim_def();
+    aim.yaw_limit = 40;
+    aim.error = 3;
+    assert_ok(wits_character_set_aim(s->world, s->hero, &aim, &test_error));
+    uint64_t size, renamed = 0;
+    char *bytes = saved_world(s->world, &size);
+    for (char *at = bytes; at + 9 < bytes + size; at++) {
+        if (memcmp(at, "yaw_limit", 9) == 0 && at[9] == WITS_FIELD_FLOAT) {
+            memmove(at, "pitch_max", 9);
+            renamed++;
+        }
+    }
+    assert_int_equal(renamed, 1);
+    wt_container_seal(bytes, size);
+    wits_world *loaded;
+    assert_ok(wits_world_load(NULL, bytes, size, &loaded, &test_error));
+    aim.yaw_limit = 180;
+    wits_aim_def found = aim_of(loaded, s->hero);
+    assert_memory_equal(&found, &aim, sizeof aim);
+    wits_world_destroy(loaded);
+    free(bytes);
+    story_end();
+}
+
+TEST(many_different_settings_are_restored_without_allocating)
+{
+    memory_count memory = {0};
+    wits_services services = counted_services(&memory);
+    wits_world *world = world_from_yaml(&services, 1, "{actors: []}");
+    wits_actor actors[100];
+    wits_actor_def def = wits_default_actor_def();
+    wits_aim_def aim = wits_default_aim_def();
+    strcpy(def.profile, "turret");
+    for (int i = 0; i < 100; i++) {
+        aim.rate = (float)i;
+        assert_ok(wits_actor_create(world, &def, &actors[i], &test_error));
+        assert_ok(wits_character_set_aim(world, actors[i], &aim, &test_error));
+    }
+    for (int i = 0; i < 100; i += 7)
+        assert_ok(wits_actor_destroy(world, actors[i], &test_error));
+    uint64_t size, hash = wits_world_hash(world);
+    void *snapshot = snapshot_of(world, &size);
+    assert_ok(wits_world_restore(world, snapshot, size, &test_error)); // its pools grow
+    run_for(world, 1);
+    int64_t before = memory.allocations;
+    assert_ok(wits_world_restore(world, snapshot, size, &test_error));
+    assert_int_equal(memory.allocations, before);
+    assert_true(wits_world_hash(world) == hash);
+    wits_world *copy = world_copy(NULL, world);
+    for (int i = 0; i < 100; i++)
+        assert_true(i % 7 == 0 || aim_of(copy, actors[i]).rate == (float)i);
+    wits_world_destroy(copy);
+    free(snapshot);
+    wits_world_destroy(world);
+}
+
 TEST_MAIN(RUN(moving_a_hidden_target_changes_nothing_that_its_pursuers_do),
           RUN(a_target_that_bobs_in_and_out_of_sight_causes_no_flicker),
           RUN(searchers_who_split_up_beat_random_points), RUN(a_soldier_wins_more_often_as_rounds_go_by),
           RUN(a_mixed_cast_neither_sticks_nor_flickers), RUN(threads_saves_and_rollback_change_nothing),
-          RUN(no_damage_to_a_snapshot_crashes_a_character))
+          RUN(no_damage_to_a_snapshot_crashes_a_character),
+          RUN(a_save_that_lacks_a_setting_leaves_it_at_its_default),
+          RUN(many_different_settings_are_restored_without_allocating))

@@ -179,9 +179,52 @@ TEST(a_healer_goes_to_the_ally_with_least_health)
     story_end();
 }
 
+static story *healer_between_two(int damage)
+{
+    char yaml[500];
+    snprintf(
+        yaml, sizeof yaml,
+        "{objects: [{floor: [0, 0, 40, 20]}], actors: ["
+        "{name: hero, behavior: healer, team: red, at: [15, 0, 10]},"
+        "{name: scout, team: red, at: [8, 0, 10]}, {name: captain, team: red, at: [28, 0, 10]}], script: ["
+        "{time: 0, actor: scout, damage: %d}, {time: 0, actor: captain, damage: %d}]}",
+        damage + 1, damage);
+    return story_of(1, yaml);
+}
+
+TEST(a_healer_finishes_with_one_of_two_who_are_equally_hurt)
+{
+    story *s = healer_between_two(49);
+    story_run(s, 20);
+    assert_near(wits_actor_health(s->world, actor_called(s->world, "captain")), 100, 0);
+    assert_at_most(story_get(s, "scout", WITS_EVENT_HEALED, -1).event.time,
+                   story_get(s, "captain", WITS_EVENT_HEALED, 0).event.time);
+    assert_string_equal(story_states(s), "idle follow heal follow heal follow");
+}
+
+TEST(a_healer_leaves_its_patient_for_one_who_is_clearly_worse_off)
+{
+    story *s = healer_between_two(49);
+    story_await(s, "heal", 3);
+    story_run(s, 1.2);
+    story_do(s, "{actor: captain, damage: 25}");
+    story_run(s, 7);
+    assert_int_equal(story_count(s, "scout", WITS_EVENT_HEALED), 1);
+    assert_at_least(story_count(s, "captain", WITS_EVENT_HEALED), 1);
+
+    // Nor does it leave one near death until the other is quite well.
+    s = healer_between_two(89);
+    story_run(s, 15);
+    assert_between(story_count(s, "scout", WITS_EVENT_HEALED), 5, 6);
+    assert_at_least(story_count(s, "captain", WITS_EVENT_HEALED), 1);
+    story_end();
+}
+
 TEST_MAIN(RUN(a_patrol_goes_round_to_and_fro_or_at_random),
           RUN(a_patrol_waits_up_to_3_s_and_sometimes_looks_around),
           RUN(a_patrol_pauses_resumes_stops_and_resets),
           RUN(many_share_a_route_and_pass_over_a_point_out_of_reach),
           RUN(a_wanderer_roams_its_points_chases_within_15_m_and_gives_up),
-          RUN(a_healer_goes_to_the_ally_with_least_health))
+          RUN(a_healer_goes_to_the_ally_with_least_health),
+          RUN(a_healer_finishes_with_one_of_two_who_are_equally_hurt),
+          RUN(a_healer_leaves_its_patient_for_one_who_is_clearly_worse_off))

@@ -1,6 +1,6 @@
 // One spread from a source over the navmesh, which then gives the exact walking distance to any point in
-// range. It measures from above, ignores costs and takes no links. Its results never depend on what the
-// wt_spread did before.
+// range. It measures from above, ignores costs, and takes links only when asked. Its results never depend on
+// what the wt_spread did before.
 #pragma once
 
 #include "nav/query.h"
@@ -20,9 +20,13 @@ void wt_spread_free(wt_spread *spread);
 bool wt_spread_from(wt_spread *spread, const wits_navmesh *mesh, wt_place source, float range,
                     uint32_t areas);
 
+/// Carries the last spread on over the links that its areas allow. A link counts as its length, times its own
+/// cost if that is under 1, and a wide one is crossed in a few places only. False as above.
+bool wt_spread_over_links(wt_spread *spread);
+
 typedef struct wt_arrival {
     float distance;
-    uint32_t turns;  // corners on the way; 0 if the point is in plain view of the source
+    uint32_t turns;  // corners and ends of links on the way; 0 if the point is in plain view of the source
     wits_vec3 last;  // the last corner, from which a sound seems to come; or the source
     wits_vec3 first; // the first corner, towards which one sets out; or the point itself
 } wt_arrival;

@@ -1,0 +1,53 @@
+// The rays of characters and their projectiles.
+#include "behavior/acting.h"
+
+static void ask_the_game(const wt_stage *stage, wits_sense sense, const wits_ray *rays, uint32_t count,
+                         bool *blocked)
+{
+    float through[WT_RAYS_AT_ONCE];
+    memset(through, 0, count * sizeof *through);
+    wt_senses_set_busy(*stage->senses, true);
+    (*stage->caster)(*stage->caster_context, sense, rays, count, through);
+    wt_senses_set_busy(*stage->senses, false);
+    for (uint32_t i = 0; i < count; i++)
+        blocked[i] = !(through[i] > 0); // NaN blocks
+}
+
+void wt_walls_block(wt_cast *cast, wits_sense sense, const wits_ray *rays, uint32_t count, bool *blocked)
+{
+    if (*cast->stage.caster) {
+        ask_the_game(&cast->stage, sense, rays, count, blocked);
+        return;
+    }
+    // The game may have changed the level from a callback, or since the step if this is a state's `exit`.
+    bool ready = cast->minds.in_parallel || wits_level_prepare_rays(*cast->stage.level, NULL) == WITS_OK;
+    if (!ready)
+        cast->workers[0].failed = true;
+    for (uint32_t i = 0; i < count; i++)
+        blocked[i] = !ready || wt_level_blocked(*cast->stage.level, rays[i]);
+}
+
+bool wt_wall_blocks(wt_cast *cast, wits_sense sense, wits_ray ray)
+{
+    bool blocked;
+    wt_walls_block(cast, sense, &ray, 1, &blocked);
+    return blocked;
+}
+
+static wits_ray eyes_to_chest(const wt_tick *tick, wits_vec3 from, wits_vec3 to, uint32_t mask)
+{
+    float height = wt_actors_of(tick)->bodies[tick->slot].height;
+    return (wits_ray){wt_raise(from, WT_EYES * height), wt_raise(to, WT_CHEST * height), mask};
+}
+
+bool wt_view_blocked(const wt_tick *tick, wits_vec3 from, wits_vec3 to)
+{
+    uint32_t mask = wt_senses_sight_mask(wt_senses_of(tick), tick->slot);
+    return wt_wall_blocks(wt_cast_of(tick), WITS_SENSE_SIGHT, eyes_to_chest(tick, from, to, mask));
+}
+
+bool wt_reach_blocked(const wt_tick *tick, wits_vec3 to)
+{
+    return wt_wall_blocks(wt_cast_of(tick), WITS_SENSE_TOUCH,
+                          eyes_to_chest(tick, wt_here(tick), to, WITS_HIT_ALL));
+}
