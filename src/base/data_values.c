@@ -219,9 +219,11 @@ wits_status wits_def_write(const wits_table *table, const void *def, wits_data *
 {
     WT_TRY(wits_def_check(table, def, error));
     WT_REQUIRE(error, wits_data_kind(data, map) == WITS_NODE_MAP, "map is not a map of this document");
+    uint64_t mode = wt_set_float_mode();
     for (const wits_field *field = table->fields; field < table->fields + table->count; field++) {
         if (wt_field_fits(field, def) && (all || !field_is_default(field, def)))
             write_field(table, field, def, data, map);
     }
+    wt_restore_float_mode(mode);
     return wits_data_status(data, error);
 }

@@ -102,8 +102,8 @@ static wits_status check_field_value(const wits_field *field, double value, wits
     return WITS_OK;
 }
 
-wits_status wt_field_set(const wits_field *field, void *def, uint32_t component, double value,
-                         wits_error *error)
+static wits_status set_field(const wits_field *field, void *def, uint32_t component, double value,
+                             wits_error *error)
 {
     WT_REQUIRE(error, field->type != WITS_FIELD_NAME, "%s is a name, not a number", field->name);
     WT_TRY(check_field_value(field, value, error));
@@ -111,6 +111,14 @@ wits_status wt_field_set(const wits_field *field, void *def, uint32_t component,
                "%s is %g; it must be a whole number", field->name, value);
     store_field(field, def, component, value);
     return WITS_OK;
+}
+
+wits_status wt_field_set(const wits_field *field, void *def, uint32_t component, double value,
+                         wits_error *error)
+{
+    wits_status status;
+    WT_IN_FLOAT_MODE(status = set_field(field, def, component, value, error));
+    return status;
 }
 
 wits_status wt_field_set_text(const wits_field *field, void *def, const char *text, wits_error *error)
@@ -163,13 +171,16 @@ wits_status wits_def_check(const wits_table *table, const void *def, wits_error 
 {
     WT_REQUIRE_POINTER(error, table);
     WT_REQUIRE_POINTER(error, def);
-    for (const wits_field *field = table->fields; field < table->fields + table->count; field++) {
-        if (wt_field_fits(field, def) && check_field(field, def, error) != WITS_OK) {
-            wt_error_context(error, "%s", table->name);
-            return WITS_INVALID_ARGUMENT;
-        }
+    uint64_t mode = wt_set_float_mode(); // a host's flush would let in a tiny negative number as 0
+    wits_status status = WITS_OK;
+    for (uint32_t i = 0; i < table->count && status == WITS_OK; i++) {
+        if (wt_field_fits(&table->fields[i], def))
+            status = check_field(&table->fields[i], def, error);
     }
-    return WITS_OK;
+    wt_restore_float_mode(mode);
+    if (status != WITS_OK)
+        wt_error_context(error, "%s", table->name);
+    return status;
 }
 
 wits_status wt_def_take(const wits_table *table, void *def, const void *given, wits_error *error)
@@ -234,7 +245,7 @@ wits_status wits_def_get(const wits_table *table, const void *def, const char *n
     WT_TRY(find_field_place(table, def, name, &place, error));
     WT_REQUIRE_POINTER(error, value);
     WT_REQUIRE(error, place.field->type != WITS_FIELD_NAME, "%s is a name, not a number", name);
-    *value = wt_field_get(place.field, def, place.component);
+    WT_IN_FLOAT_MODE(*value = wt_field_get(place.field, def, place.component));
     return WITS_OK;
 }
 

@@ -145,7 +145,7 @@ wits_status wits_decider_graph(const wits_decider *decider, const char *behavior
 wits_status wits_decider_step(wits_decider *decider, float dt, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, decider);
-    WT_REQUIRE(error, dt >= 0 && dt <= 3600, "dt is %g; it must be from 0 to 3600", dt);
+    WT_REQUIRE(error, wt_zero_to(dt, 3600), "dt is %g; it must be from 0 to 3600", dt);
     WT_TRY(wt_minds_require_rest(&decider->minds, "step", error));
     uint64_t mode = wt_set_float_mode();
     uint32_t thoughts;

@@ -179,7 +179,7 @@ wits_status wt_mind_get(const wt_minds *minds, uint32_t slot, const char *name, 
     if (variable->op == WT_TERM_TUNING)
         *value = wt_mind_tuning(minds, slot)[variable->index];
     else if (variable->op == WT_TERM_BOARD)
-        *value = wt_word_value(mind_memory(minds, slot)[variable->index]);
+        WT_IN_FLOAT_MODE(*value = wt_word_value(mind_memory(minds, slot)[variable->index]));
     else
         *value = minds->team_values.items[variable->index * WT_MIND_TEAMS + minds->minds[slot].team];
     return WITS_OK;
@@ -190,8 +190,10 @@ wits_status wt_mind_set(wt_minds *minds, uint32_t slot, const char *name, float 
     const wt_program *program = wt_mind_program(minds, slot);
     const wt_variable *variable;
     WT_TRY(resolve_variable(program, name, &variable, error));
-    WT_REQUIRE(error, value >= variable->min && value <= variable->max, "%s is %g; it must be from %g to %g",
-               name, value, variable->min, variable->max);
+    bool inside;
+    WT_IN_FLOAT_MODE(inside = value >= variable->min && value <= variable->max);
+    WT_REQUIRE(error, inside, "%s is %g; it must be from %g to %g", name, value, variable->min,
+               variable->max);
     if (variable->op == WT_TERM_BOARD) {
         mind_memory(minds, slot)[variable->index] = wt_value_word(value);
     } else if (variable->op == WT_TERM_TEAM) {

@@ -119,7 +119,7 @@ wits_status wits_opponent_play(wits_opponent *opponent, const wits_rink_state *s
                                wits_vec3 *velocity, wits_error *error)
 {
     WT_REQUIRE(error, opponent && velocity, "opponent or velocity is null");
-    WT_REQUIRE(error, dt >= 0 && wt_finite(dt), "dt is %g; it must be a number of seconds, from 0 up", dt);
+    WT_REQUIRE(error, wt_zero_to(dt, FLT_MAX), "dt is %g; it must be a number of seconds, from 0 up", dt);
     WT_TRY(wt_check_rink_state(state, error));
     *velocity = wt_v3(0, 0, 0);
     if (dt <= 1e-6f)

@@ -99,7 +99,7 @@ wits_status wits_rink_step(wits_rink *rink, wits_vec3 left_velocity, wits_vec3 r
                            wits_rink_events *events, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, rink);
-    WT_REQUIRE(error, dt >= 0 && wt_finite(dt), "dt is %g; it must be a number of seconds, from 0 up", dt);
+    WT_REQUIRE(error, wt_zero_to(dt, FLT_MAX), "dt is %g; it must be a number of seconds, from 0 up", dt);
     WT_TRY(wt_check_point(left_velocity, "left_velocity", error));
     WT_TRY(wt_check_point(right_velocity, "right_velocity", error));
     wits_rink_events happened = 0;
@@ -141,10 +141,12 @@ wits_status wits_rink_set_state(wits_rink *rink, const wits_rink_state *state, w
     WT_REQUIRE_POINTER(error, rink);
     WT_TRY(wt_check_rink_state(state, error));
     const wits_rink_def *def = &rink->def;
+    uint64_t float_mode = wt_set_float_mode();
     rink->play.puck = (wt_puck){wt_rink_contain(def, wt_flat(state->puck), def->puck_radius),
                                 wt_limit2(wt_flat(state->puck_velocity), def->puck_speed)};
     rink->play.mallets[WITS_LEFT] = wt_mallet_contain(def, wt_flat(state->left), -1);
     rink->play.mallets[WITS_RIGHT] = wt_mallet_contain(def, wt_flat(state->right), 1);
+    wt_restore_float_mode(float_mode);
     rink->play.held = 0;
     rink->goals[WITS_LEFT] = state->left_goals;
     rink->goals[WITS_RIGHT] = state->right_goals;

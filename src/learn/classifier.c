@@ -251,7 +251,7 @@ wits_status wits_classifier_predict(const wits_classifier *classifier, const dou
     WT_REQUIRE(error, classifier && label, "classifier or label is null");
     WT_TRY(wt_check_row(&classifier->columns, row, columns, error));
     double all[WITS_MAX_CLASSES];
-    *label = weigh_classes(classifier, row, all);
+    WT_IN_FLOAT_MODE(*label = weigh_classes(classifier, row, all));
     if (probabilities)
         memcpy(probabilities, all, wt_min_uint(capacity, classifier->classes.count) * sizeof *all);
     return WITS_OK;
@@ -263,6 +263,7 @@ wits_status wits_classifier_learn(wits_classifier *classifier, const double *row
     WT_REQUIRE(error, label < wits_classifier_classes(classifier), "classifier is null, or has no class %u",
                label);
     WT_TRY(wt_check_row(&classifier->columns, row, columns, error));
+    uint64_t float_mode = wt_set_float_mode();
     double probabilities[WITS_MAX_CLASSES], size = 1;
     weigh_classes(classifier, row, probabilities);
     for (uint32_t i = 0; i < columns; i++)
@@ -277,6 +278,7 @@ wits_status wits_classifier_learn(wits_classifier *classifier, const double *row
         for (uint32_t i = 0; i < columns; i++)
             own[i] += step * wt_column_scale(&classifier->columns.items[i], row[i]);
     }
+    wt_restore_float_mode(float_mode);
     return WITS_OK;
 }
 

@@ -264,7 +264,7 @@ wits_status wits_clusters_assign(const wits_clusters *clusters, const double *ro
 {
     WT_REQUIRE(error, clusters && cluster, "clusters or cluster is null");
     WT_TRY(wt_check_row(&clusters->columns, row, columns, error));
-    nearest_cluster(clusters, row, cluster);
+    WT_IN_FLOAT_MODE(nearest_cluster(clusters, row, cluster));
     return WITS_OK;
 }
 
@@ -274,12 +274,14 @@ wits_status wits_clusters_learn(wits_clusters *clusters, const double *row, uint
     WT_REQUIRE_POINTER(error, clusters);
     WT_TRY(wt_check_row(&clusters->columns, row, columns, error));
     uint32_t home;
+    uint64_t float_mode = wt_set_float_mode();
     double gap = nearest_cluster(clusters, row, &home), *center = clusters->centers.items + home * columns;
     double size = clusters->sizes.items[home] + 1.0;
     clusters->inertia += gap * (size - 1) / size;
     clusters->sizes.items[home] += size <= UINT32_MAX;
     for (uint32_t i = 0; i < columns; i++)
         center[i] += (wt_column_scale(&clusters->columns.items[i], row[i]) - center[i]) / size;
+    wt_restore_float_mode(float_mode);
     if (cluster)
         *cluster = home;
     return WITS_OK;

@@ -73,7 +73,11 @@ void wits_policy_destroy(wits_policy *policy)
 wits_status wits_policy_set_exploration(wits_policy *policy, float exploration, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, policy);
-    return wits_def_set(&wt_policy_table, &policy->def, "exploration", exploration, error);
+    wits_policy_def def = policy->def;
+    def.exploration = exploration;
+    WT_TRY(wits_def_check(&wt_policy_table, &def, error));
+    policy->def = def;
+    return WITS_OK;
 }
 
 static wits_status check_policy_state(const wits_policy *policy, uint32_t state, wits_error *error)
@@ -88,9 +92,11 @@ wits_status wits_policy_best(const wits_policy *policy, uint32_t state, uint32_t
     WT_TRY(check_policy_state(policy, state, error));
     WT_REQUIRE_POINTER(error, action);
     const float *values = policy->values + state * policy->def.actions;
+    uint64_t float_mode = wt_set_float_mode();
     *action = 0;
     for (uint32_t other = 1; other < policy->def.actions; other++)
         *action = values[other] > values[*action] ? other : *action;
+    wt_restore_float_mode(float_mode);
     return WITS_OK;
 }
 

@@ -232,8 +232,8 @@ wits_status wt_object_from_grid(wits_level *level, wt_level_object *object, cons
 {
     WT_REQUIRE_POINTER(error, cells);
     WT_TRY(check_lattice(columns, rows, 1, cell_size, "cell_size", error));
-    WT_REQUIRE(error, wall_height >= 0 && wall_height <= 1e4f,
-               "wall_height is %g; it must be from 0 to 10000 m", wall_height);
+    WT_REQUIRE(error, wt_zero_to(wall_height, 1e4f), "wall_height is %g; it must be from 0 to 10000 m",
+               wall_height);
     uint32_t count = columns * rows;
     for (uint32_t i = 0; i < count; i++)
         WT_REQUIRE(error, cells[i] < level->area_count || cells[i] == WITS_NOT_WALKABLE,

@@ -162,11 +162,15 @@ wits_status wits_level_add_box(wits_level *level, const wits_object_def *def, wi
 {
     WT_TRY(wt_check_point(center, "center", error));
     WT_TRY(wt_check_point(sides, "sides", error));
-    WT_REQUIRE(error, sides.x >= 0 && sides.y >= 0 && sides.z >= 0, "sides has a negative length");
+    WT_REQUIRE(error,
+               wt_zero_to(sides.x, FLT_MAX) && wt_zero_to(sides.y, FLT_MAX) && wt_zero_to(sides.z, FLT_MAX),
+               "sides has a negative length");
+    uint64_t mode = wt_set_float_mode();
     wt_shape box = wt_box_shape(center, sides, (wits_quat){0, 0, 0, 1});
     wits_vec3 corners[8];
     for (uint32_t i = 0; i < 8; i++)
         corners[i] = wt_shape_corner(&box, i);
+    wt_restore_float_mode(mode);
     return wits_level_add_mesh(level, def, corners, 8, wt_box_triangles, 12, NULL, object, error);
 }
 

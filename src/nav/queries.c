@@ -22,9 +22,10 @@ static wits_status take_filter_mask(const wits_filter *given, wt_filter *filter,
         return WITS_OK;
     WT_REQUIRE(error, given->size >= sizeof *given, "filter.size is %u; start from wits_default_filter()",
                given->size);
-    WT_REQUIRE(error, given->snap >= 0, "filter.snap is %g; it must be 0 or more", given->snap);
+    WT_REQUIRE(error, wt_zero_to(given->snap, INFINITY), "filter.snap is %g; it must be 0 or more",
+               given->snap);
     filter->areas = given->areas;
-    filter->snap = wt_min(given->snap, FLT_MAX);
+    WT_IN_FLOAT_MODE(filter->snap = wt_min(given->snap, FLT_MAX));
     filter->prefer_below = given->prefer_below != 0;
     return WITS_OK;
 }
@@ -36,7 +37,7 @@ wits_status wt_filter_take(const wits_navmesh *mesh, const wits_filter *given, w
     memcpy(filter->costs, mesh->area_costs, sizeof filter->costs);
     for (uint32_t area = 0; given && area < WITS_MAX_AREAS; area++) {
         float cost = given->costs[area];
-        WT_REQUIRE(error, cost == 0 || wt_area_cost_valid(cost),
+        WT_REQUIRE(error, wt_zero_to(cost, 0) || wt_area_cost_valid(cost),
                    "filter.costs[%u] is %g; it must be 0, or from 0.001 to 1000000", area, cost);
         filter->costs[area] = cost == 0 ? filter->costs[area] : cost;
     }
@@ -46,8 +47,10 @@ wits_status wt_filter_take(const wits_navmesh *mesh, const wits_filter *given, w
 typedef struct nav_query {
     wt_filter filter;
     wt_place start;
+    uint64_t float_mode;
 } nav_query;
 
+// If it succeeds, end_nav_query must follow.
 static wits_status begin_nav_query(const wits_navmesh *navmesh, const wits_filter *given, wits_vec3 point,
                                    const char *name, const void *result, nav_query *query, wits_error *error)
 {
@@ -55,7 +58,17 @@ static wits_status begin_nav_query(const wits_navmesh *navmesh, const wits_filte
     WT_REQUIRE(error, result, "the place for the result is null");
     query->start = (wt_place){point, WT_NONE};
     WT_TRY(take_filter_mask(given, &query->filter, error));
-    return wt_nav_locate(navmesh, &query->filter, point, name, &query->start, error);
+    query->float_mode = wt_set_float_mode();
+    wits_status status = wt_nav_locate(navmesh, &query->filter, point, name, &query->start, error);
+    if (status != WITS_OK)
+        wt_restore_float_mode(query->float_mode);
+    return status;
+}
+
+static wits_status end_nav_query(const nav_query *query, wits_status status)
+{
+    wt_restore_float_mode(query->float_mode);
+    return status;
 }
 
 static wits_spot spot_of_place(const wits_navmesh *mesh, wt_place place, float distance, uint32_t wall)
@@ -80,7 +93,7 @@ wits_status wits_navmesh_nearest(const wits_navmesh *navmesh, const wits_filter 
     nav_query query;
     WT_TRY(begin_nav_query(navmesh, filter, point, "point", spot, &query, error));
     *spot = spot_of_place(navmesh, query.start, wt_distance3(point, query.start.at), WT_NONE);
-    return WITS_OK;
+    return end_nav_query(&query, WITS_OK);
 }
 
 wits_status wits_navmesh_height(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 point,
@@ -91,11 +104,12 @@ wits_status wits_navmesh_height(const wits_navmesh *navmesh, const wits_filter *
     // The nearest ground serves for a point that rounding has left a hair beyond a wall.
     if (wt_flat_distance(query.start.at, point) > navmesh->unit &&
         !wt_nav_floor(navmesh, &query.filter, point, &query.start))
-        return wt_fail(error, WITS_NOT_FOUND,
-                       "point (%g, %g, %g) has no ground within %g m straight above or below", point.x,
-                       point.y, point.z, query.filter.snap);
+        return end_nav_query(&query,
+                             wt_fail(error, WITS_NOT_FOUND,
+                                     "point (%g, %g, %g) has no ground within %g m straight above or below",
+                                     point.x, point.y, point.z, query.filter.snap));
     *height = query.start.at.y;
-    return WITS_OK;
+    return end_nav_query(&query, WITS_OK);
 }
 
 typedef bool nav_mover(const wits_navmesh *mesh, wt_place from, wt_vec2 to, uint32_t areas,
@@ -110,7 +124,7 @@ static wits_status answer_move(const wits_navmesh *navmesh, const wits_filter *f
     WT_TRY(begin_nav_query(navmesh, filter, from, "from", spot, &query, error));
     mover(navmesh, query.start, wt_flat(to), query.filter.areas, &move);
     *spot = spot_of_place(navmesh, move.end, wt_flat_distance(query.start.at, move.end.at), move.wall);
-    return WITS_OK;
+    return end_nav_query(&query, WITS_OK);
 }
 
 wits_status wits_navmesh_walk(const wits_navmesh *navmesh, const wits_filter *filter, wits_vec3 from,
@@ -147,12 +161,12 @@ wits_status wits_navmesh_nearest_edge(const wits_navmesh *navmesh, const wits_fi
         wt_place place = {wt_lift(at, wt_nav_height(navmesh, poly, at)), poly};
         *spot = spot_of_place(navmesh, place, wt_key_value(scratch.walls.items[0]), edge);
     }
-    return end_nav_scratch(&scratch, error);
+    return end_nav_query(&query, end_nav_scratch(&scratch, error));
 }
 
 static wits_status check_query_radius(float radius, wits_error *error)
 {
-    WT_REQUIRE(error, radius >= 0 && radius <= WT_MAX_COORDINATE, "radius is %g; it must be from 0 to %.0f",
+    WT_REQUIRE(error, wt_zero_to(radius, WT_MAX_COORDINATE), "radius is %g; it must be from 0 to %.0f",
                radius, WT_MAX_COORDINATE);
     return WITS_OK;
 }
@@ -169,7 +183,7 @@ wits_status wits_navmesh_walls(const wits_navmesh *navmesh, const wits_filter *f
     *count = wt_nav_walls(navmesh, &scratch, query.start, radius, query.filter.areas);
     for (uint32_t i = 0; i < *count && i < capacity; i++)
         walls[i] = wall_of_edge(navmesh, (uint32_t)scratch.walls.items[i]);
-    return end_nav_scratch(&scratch, error);
+    return end_nav_query(&query, end_nav_scratch(&scratch, error));
 }
 
 wits_status wits_navmesh_random_point(const wits_navmesh *navmesh, const wits_filter *filter,
@@ -197,7 +211,7 @@ wits_status wits_navmesh_random_near(const wits_navmesh *navmesh, const wits_fil
     wt_nav_scratch scratch = {.env = navmesh->env};
     wt_place place = wt_nav_random_near(navmesh, &scratch, query.start, radius, query.filter.areas, random);
     *spot = spot_of_place(navmesh, place, wt_flat_distance(query.start.at, place.at), WT_NONE);
-    return end_nav_scratch(&scratch, error);
+    return end_nav_query(&query, end_nav_scratch(&scratch, error));
 }
 
 // As for a path, an end on ground outside the mask stays there.

@@ -253,7 +253,7 @@ static wits_status update_navmesh(wits_navmesh *navmesh, wits_level *level, floa
 {
     WT_REQUIRE_POINTER(error, navmesh);
     WT_REQUIRE_POINTER(error, level);
-    WT_REQUIRE(error, dt >= 0 && dt <= FLT_MAX, "dt is %g; it must be finite, and 0 or more", dt);
+    WT_REQUIRE(error, wt_zero_to(dt, FLT_MAX), "dt is %g; it must be finite, and 0 or more", dt);
     uint64_t mode = wt_set_float_mode();
     wits_status status = follow_level(navmesh, level, dt, at_once, error);
     wt_restore_float_mode(mode);

@@ -3,7 +3,9 @@
 
 wits_tile wits_navmesh_tile_at(const wits_navmesh *navmesh, wits_vec3 point)
 {
-    wt_tile_key key = navmesh ? wt_tile_at(wt_nav_lattice(navmesh), point.x, point.z) : (wt_tile_key){0, 0};
+    wt_tile_key key = {0, 0};
+    if (navmesh)
+        WT_IN_FLOAT_MODE(key = wt_tile_at(wt_nav_lattice(navmesh), point.x, point.z));
     return (wits_tile){key.x, key.z};
 }
 

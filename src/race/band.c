@@ -65,13 +65,15 @@ wits_status wits_race_set_band_section(wits_race *race, float from, float to, fl
 {
     WT_REQUIRE_POINTER(error, race);
     WT_REQUIRE(error, wt_finite(from) && wt_finite(to), "from or to is not finite");
-    WT_REQUIRE(error, scale >= 0 && scale <= 1, "scale is %g; it must be from 0 to 1", scale);
+    WT_REQUIRE(error, wt_zero_to(scale, 1), "scale is %g; it must be from 0 to 1", scale);
     // Setting a section again replaces it, so a game may do so every frame.
     uint32_t kept = 0;
+    uint64_t mode = wt_set_float_mode();
     for (uint32_t i = 0; i < race->sections.count; i++) {
         if (race->sections.items[i].from != from || race->sections.items[i].to != to)
             race->sections.items[kept++] = race->sections.items[i];
     }
+    wt_restore_float_mode(mode);
     race->sections.count = kept;
     if (kept >= BAND_MOST_SECTIONS)
         return wt_fail(error, WITS_OVER_LIMIT, "a race has at most %d band sections", BAND_MOST_SECTIONS);
@@ -79,11 +81,9 @@ wits_status wits_race_set_band_section(wits_race *race, float from, float to, fl
     return added ? WITS_OK : wt_out_of_memory(error);
 }
 
-wits_status wits_race_item_odds(const wits_race *race, uint32_t index, const float *front, const float *back,
-                                uint32_t count, float *odds, wits_error *error)
+static wits_status mix_item_odds(const wits_race *race, uint32_t index, const float *front, const float *back,
+                                 uint32_t count, float *odds, wits_error *error)
 {
-    WT_TRY(wt_race_check_cars(race, index, 1, error));
-    WT_REQUIRE(error, front && back && odds, "front, back or odds is null");
     double front_sum = 0, back_sum = 0;
     for (uint32_t i = 0; i < count; i++) {
         WT_REQUIRE(error, front[i] >= 0 && back[i] >= 0 && wt_finite((double)front[i] + back[i]),
@@ -97,4 +97,14 @@ wits_status wits_race_item_odds(const wits_race *race, uint32_t index, const flo
         odds[i] = wt_mix((float)(front[i] / front_sum), (float)(back[i] / back_sum),
                          behind * wt_min(2 * race->def.band_strength, 1));
     return WITS_OK;
+}
+
+wits_status wits_race_item_odds(const wits_race *race, uint32_t index, const float *front, const float *back,
+                                uint32_t count, float *odds, wits_error *error)
+{
+    WT_TRY(wt_race_check_cars(race, index, 1, error));
+    WT_REQUIRE(error, front && back && odds, "front, back or odds is null");
+    wits_status status;
+    WT_IN_FLOAT_MODE(status = mix_item_odds(race, index, front, back, count, odds, error));
+    return status;
 }

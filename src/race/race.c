@@ -238,7 +238,9 @@ wits_status wits_race_set_bodies(wits_race *race, uint32_t first, const wits_car
     WT_TRY(wt_race_check_cars(race, first, count, error));
     WT_REQUIRE(error, bodies || count == 0, "bodies is null");
     for (uint32_t i = 0; i < count; i++) {
-        if (wt_vehicle_take(&race->spare[i].vehicle, &bodies[i], error) != WITS_OK) {
+        wits_status status;
+        WT_IN_FLOAT_MODE(status = wt_vehicle_take(&race->spare[i].vehicle, &bodies[i], error));
+        if (status != WITS_OK) {
             wt_error_context(error, "car %u", first + i);
             return WITS_INVALID_ARGUMENT;
         }
@@ -274,7 +276,7 @@ wits_status wits_race_get_bodies(const wits_race *race, uint32_t first, wits_car
     WT_TRY(wt_race_check_cars(race, first, count, error));
     WT_REQUIRE(error, bodies || count == 0, "bodies is null");
     for (uint32_t i = 0; i < count; i++)
-        bodies[i] = wt_vehicle_body(&race->racers[first + i].vehicle);
+        WT_IN_FLOAT_MODE(bodies[i] = wt_vehicle_body(&race->racers[first + i].vehicle));
     return WITS_OK;
 }
 

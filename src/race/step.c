@@ -118,8 +118,8 @@ static void advance_race(wits_race *race, float dt, bool simulated)
 wits_status wits_race_step(wits_race *race, float dt, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, race);
-    WT_REQUIRE(error, dt == 0 || (dt >= 1e-6f && dt <= 1), "dt is %g; it must be 0, or from 0.000001 to 1 s",
-               dt);
+    WT_REQUIRE(error, wt_zero_to(dt, 0) || (dt >= 1e-6f && dt <= 1),
+               "dt is %g; it must be 0, or from 0.000001 to 1 s", dt);
     race->event_count = race->events_dropped = 0;
     bool simulated = false;
     for (uint32_t i = 0; i < race->count; i++)

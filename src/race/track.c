@@ -233,7 +233,7 @@ wits_status wits_track_sample_at(const wits_track *track, float distance, wits_t
 {
     WT_REQUIRE(error, track && sample, "track or sample is null");
     WT_REQUIRE(error, fabsf(distance) <= WT_MAX_COORDINATE, "distance is not finite, or is too large");
-    *sample = wt_road_sample(&track->road, distance);
+    WT_IN_FLOAT_MODE(*sample = wt_road_sample(&track->road, distance));
     return WITS_OK;
 }
 
@@ -243,8 +243,10 @@ wits_status wits_track_locate(const wits_track *track, wits_vec3 point, float ne
     WT_REQUIRE(error, track && distance && offset, "track, distance or offset is null");
     WT_REQUIRE(error, wt_finite(near_distance), "near_distance is not finite");
     WT_TRY(wt_check_point(point, "point", error));
+    uint64_t mode = wt_set_float_mode();
     wt_road_position found = near_distance < 0 ? wt_road_search(&track->road, point, wt_v2(0, 0))
                                                : wt_road_follow(&track->road, point, near_distance);
+    wt_restore_float_mode(mode);
     *distance = found.distance;
     *offset = found.offset;
     return WITS_OK;

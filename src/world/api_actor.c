@@ -187,11 +187,13 @@ wits_status wits_actor_set_poses(wits_world *world, const wits_actor *actors, ui
         WT_TRY(wt_check_point(poses[i].facing, "facing", error));
         WT_TRY(wt_check_point(poses[i].velocity, "velocity", error));
     }
+    uint64_t float_mode = wt_set_float_mode();
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot = wt_actors_find(&world->actors, actors[i]);
         wt_actors_face(&world->actors, slot, poses[i].facing);
         place_actor(world, slot, poses[i].at, poses[i].velocity, false);
     }
+    wt_restore_float_mode(float_mode);
     return WITS_OK;
 }
 
@@ -210,7 +212,7 @@ wits_status wits_actor_warp(wits_world *world, wits_actor actor, wits_vec3 to, w
     uint32_t slot;
     WT_TRY(wt_world_slot(world, actor, &slot, error));
     WT_TRY(wt_check_point(to, "to", error));
-    wt_world_warp(world, slot, to);
+    WT_IN_FLOAT_MODE(wt_world_warp(world, slot, to));
     return WITS_OK;
 }
 
@@ -278,9 +280,8 @@ static wits_status change_health(wits_world *world, wits_actor actor, float amou
     WT_TRY(wt_world_slot(world, actor, &slot, error));
     if (by)
         WT_TRY(wt_world_slot(world, by, &by_slot, error));
-    WT_REQUIRE(error, amount >= 0 && wt_finite(amount), "amount is %g; it must be a number from 0 up",
-               amount);
-    change(world, slot, amount, by_slot);
+    WT_REQUIRE(error, wt_zero_to(amount, FLT_MAX), "amount is %g; it must be a number from 0 up", amount);
+    WT_IN_FLOAT_MODE(change(world, slot, amount, by_slot));
     return WITS_OK;
 }
 

@@ -25,7 +25,7 @@ wits_status wits_agent_set(wits_world *world, wits_actor actor, const wits_agent
     if (taken.agent_type[0])
         WT_TRY(wt_world_agent_type(world, taken.agent_type, &type, error));
     WT_TRY(wt_world_need_crowd(world, error));
-    wt_agent_set(world->crowd, slot, &taken, type);
+    WT_IN_FLOAT_MODE(wt_agent_set(world->crowd, slot, &taken, type));
     return WITS_OK;
 }
 
@@ -61,7 +61,7 @@ wits_status wits_agent_set_filter(wits_world *world, wits_actor actor, const wit
     if (filter)
         memcpy(&taken, filter, wt_min_uint(filter->size, sizeof taken));
     taken.size = sizeof taken;
-    taken.snap = wt_min(taken.snap, FLT_MAX);
+    taken.snap = checked.snap;
     WT_TRY(wt_world_need_agent(world, slot, error));
     return wt_agent_set_filter(world->crowd, slot, filter ? &taken : NULL) ? WITS_OK
                                                                            : wt_out_of_memory(error);
@@ -82,7 +82,7 @@ wits_status wits_agent_go(wits_world *world, wits_actor actor, wits_vec3 destina
     uint32_t slot;
     WT_TRY(wt_check_point(destination, "destination", error));
     WT_TRY(wt_world_ordered_slot(world, actor, &slot, error));
-    wt_agent_go(world->crowd, slot, destination);
+    WT_IN_FLOAT_MODE(wt_agent_go(world->crowd, slot, destination));
     return WITS_OK;
 }
 
@@ -146,7 +146,7 @@ wits_status wits_agent_push(wits_world *world, wits_actor actor, wits_vec3 veloc
     uint32_t slot;
     WT_TRY(wt_check_point(velocity, "velocity", error));
     WT_TRY(wt_world_ordered_slot(world, actor, &slot, error));
-    wt_agent_push(world->crowd, slot, wt_flat(velocity));
+    WT_IN_FLOAT_MODE(wt_agent_push(world->crowd, slot, wt_flat(velocity)));
     return WITS_OK;
 }
 
@@ -155,7 +155,7 @@ wits_status wits_agent_face(wits_world *world, wits_actor actor, wits_vec3 direc
     uint32_t slot;
     WT_TRY(wt_check_point(direction, "direction", error));
     WT_TRY(wt_world_ordered_slot(world, actor, &slot, error));
-    wt_agent_face(world->crowd, slot, wt_flat(direction));
+    WT_IN_FLOAT_MODE(wt_agent_face(world->crowd, slot, wt_flat(direction)));
     return WITS_OK;
 }
 
@@ -196,7 +196,7 @@ wits_status wits_agent_get_states(const wits_world *world, const wits_actor *act
     }
     for (uint32_t i = 0; i < count; i++) {
         wits_agent_state whole;
-        wt_agent_state(world->crowd, wt_actors_find(&world->actors, actors[i]), &whole);
+        WT_IN_FLOAT_MODE(wt_agent_state(world->crowd, wt_actors_find(&world->actors, actors[i]), &whole));
         whole.size = wt_min_uint(stride, sizeof whole);
         memcpy((char *)states + (size_t)i * stride, &whole, whole.size);
     }

@@ -102,7 +102,7 @@ wits_status wits_character_get_view(const wits_world *world, wits_actor actor, w
     uint32_t slot;
     wits_character_view own;
     WT_TRY(character_slot(world, actor, &slot, error));
-    wt_character_view(world->characters, slot, &own);
+    WT_IN_FLOAT_MODE(wt_character_view(world->characters, slot, &own));
     return wt_sized_give(view, &own, sizeof own, error);
 }
 
@@ -190,8 +190,7 @@ wits_status wits_world_fire(wits_world *world, wits_projectile projectile, wits_
     WT_TRY(wt_check_point(projectile.at, "at", error));
     WT_TRY(wt_check_point(projectile.velocity, "velocity", error));
     WT_REQUIRE(error,
-               projectile.damage >= 0 && projectile.damage <= 1e9f && projectile.range > 0 &&
-                   projectile.range <= 1e9f,
+               wt_zero_to(projectile.damage, 1e9f) && projectile.range >= FLT_MIN && projectile.range <= 1e9f,
                "damage is %g and range %g; the one must be from 0, and the other over 0, up to 1e9",
                projectile.damage, projectile.range);
     WT_TRY(open_cast(world, error));

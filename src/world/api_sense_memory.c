@@ -16,8 +16,8 @@ static wits_status check_news(const wits_world *world, const wits_memory *memory
                "a memory of an actor needs a target");
     WT_REQUIRE(error, memory->kind == WITS_MEMORY_ACTOR || (name && *name),
                "a place or an event needs a name");
-    WT_REQUIRE(error, memory->confidence >= 0 && memory->confidence <= 1,
-               "confidence is %g; it must be from 0 to 1", memory->confidence);
+    WT_REQUIRE(error, wt_zero_to(memory->confidence, 1), "confidence is %g; it must be from 0 to 1",
+               memory->confidence);
     WT_TRY(wt_world_check_optional_actor(world, memory->target, "target", error));
     WT_TRY(wt_check_point(memory->at, "at", error));
     WT_TRY(wt_check_point(memory->velocity, "velocity", error));
@@ -229,21 +229,21 @@ wits_status wits_actor_tell_allies(wits_world *world, wits_actor actor, wits_act
                                    wits_error *error)
 {
     uint32_t slot;
-    WT_REQUIRE(error, range >= 0 && wt_finite(range), "range is %g; it must be from 0 up", range);
+    WT_REQUIRE(error, wt_zero_to(range, FLT_MAX), "range is %g; it must be from 0 up", range);
     WT_TRY(wt_world_open_mind(world, actor, &slot, error));
     if (!wt_senses_recall(world->senses, slot, target))
         return wt_fail(error, WITS_NOT_FOUND, "the actor remembers nothing of the target");
-    range = wt_min(range, (float)(4 * WT_MAX_COORDINATE));
+    WT_IN_FLOAT_MODE(range = wt_min(range, (float)(4 * WT_MAX_COORDINATE)));
     return wt_team_report(world->senses, slot, target, range, 0) ? WITS_OK : wt_out_of_memory(error);
 }
 
 wits_status wits_actor_set_mood(wits_world *world, wits_actor actor, wits_mood mood, wits_error *error)
 {
     uint32_t slot;
-    WT_REQUIRE(error, mood.anger >= 0 && mood.anger <= 1 && mood.fear >= 0 && mood.fear <= 1,
+    WT_REQUIRE(error, wt_zero_to(mood.anger, 1) && wt_zero_to(mood.fear, 1),
                "anger is %g and fear is %g; each must be from 0 to 1", mood.anger, mood.fear);
     WT_TRY(wt_world_open_mind(world, actor, &slot, error));
-    wt_senses_set_mood(world->senses, slot, mood);
+    WT_IN_FLOAT_MODE(wt_senses_set_mood(world->senses, slot, mood));
     return WITS_OK;
 }
 

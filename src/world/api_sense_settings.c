@@ -21,7 +21,9 @@ static wits_status give_kit_settings(wits_world *world, uint32_t slot, const wt_
                                      wits_error *error)
 {
     WT_TRY(wt_world_open_senses(world, error));
-    return wt_senses_configure(world->senses, slot, settings, error);
+    wits_status status;
+    WT_IN_FLOAT_MODE(status = wt_senses_configure(world->senses, slot, settings, error));
+    return status;
 }
 
 static wits_status set_kit_part(wits_world *world, wits_actor actor, wt_kit_part part, const void *def,
@@ -86,8 +88,8 @@ wits_status wits_actor_set_importance(wits_world *world, wits_actor actor, float
     uint32_t slot;
     wt_kit_settings settings;
     WT_TRY(take_kit_settings(world, actor, &slot, &settings, error));
-    WT_REQUIRE(error, importance >= 0 && importance <= WT_MAX_IMPORTANCE,
-               "importance is %g; it must be from 0 to %g", importance, WT_MAX_IMPORTANCE);
+    WT_REQUIRE(error, wt_zero_to(importance, WT_MAX_IMPORTANCE), "importance is %g; it must be from 0 to %g",
+               importance, WT_MAX_IMPORTANCE);
     settings.importance = importance;
     return give_kit_settings(world, slot, &settings, error);
 }
@@ -143,9 +145,11 @@ wits_status wits_world_ambience(const wits_world *world, wits_vec3 at, wits_ambi
     WT_REQUIRE(error, world && ambience, "world or ambience is null");
     WT_TRY(wt_check_point(at, "at", error));
     const wt_environment *environment = world->senses ? &world->senses->environment : NULL;
+    uint64_t float_mode = wt_set_float_mode();
     *ambience = environment
                     ? wt_conditions_at(environment, wt_conditions_outside(environment, world->events.now), at)
                     : (wits_ambience){1, 1, 1};
+    wt_restore_float_mode(float_mode);
     return WITS_OK;
 }
 

@@ -9,8 +9,8 @@ static wits_status check_noise(const wits_world *world, wits_noise noise, wits_e
     WT_TRY(wt_check_point(noise.at, "at", error));
     WT_REQUIRE(error, (uint32_t)noise.kind < WT_SOUND_KINDS, "kind is %d, which is no kind of sound",
                noise.kind);
-    WT_REQUIRE(error, noise.loudness >= 0 && noise.loudness <= WT_MAX_LOUDNESS,
-               "loudness is %g; it must be from 0 to %g", noise.loudness, WT_MAX_LOUDNESS);
+    WT_REQUIRE(error, wt_zero_to(noise.loudness, WT_MAX_LOUDNESS), "loudness is %g; it must be from 0 to %g",
+               noise.loudness, WT_MAX_LOUDNESS);
     return WITS_OK;
 }
 
@@ -38,12 +38,13 @@ wits_status wits_actor_report_contact(wits_world *world, wits_actor actor, wits_
     WT_TRY(wt_world_check_optional_actor(world, contact.other, "other", error));
     WT_TRY(wt_check_point(contact.at, "at", error));
     WT_TRY(wt_check_point(contact.normal, "normal", error));
-    WT_REQUIRE(error, contact.force >= 0 && wt_finite(contact.force), "force is %g; it must be from 0 up",
-               contact.force);
+    WT_REQUIRE(error, wt_zero_to(contact.force, FLT_MAX), "force is %g; it must be from 0 up", contact.force);
     WT_REQUIRE(error, contact.kind >= 0 && contact.kind <= WITS_TOUCH_ENVIRONMENT,
                "kind is %d, which is no kind of touch", contact.kind);
     WT_TRY(wt_world_open_senses(world, error));
-    return wt_touch_report(world->senses, slot, contact) ? WITS_OK : wt_out_of_memory(error);
+    bool felt;
+    WT_IN_FLOAT_MODE(felt = wt_touch_report(world->senses, slot, contact));
+    return felt ? WITS_OK : wt_out_of_memory(error);
 }
 
 wits_status wits_actor_perceive(wits_world *world, wits_actor actor, const wits_percept *percept,
@@ -58,8 +59,8 @@ wits_status wits_actor_perceive(wits_world *world, wits_actor actor, const wits_
     WT_TRY(wt_check_point(percept->at, "at", error));
     WT_TRY(wt_check_point(percept->velocity, "velocity", error));
     WT_TRY(wt_check_point(percept->via, "via", error));
-    WT_REQUIRE(error, percept->confidence >= 0 && percept->confidence <= 1,
-               "confidence is %g; it must be from 0 to 1", percept->confidence);
+    WT_REQUIRE(error, wt_zero_to(percept->confidence, 1), "confidence is %g; it must be from 0 to 1",
+               percept->confidence);
     WT_REQUIRE(error, wt_finite(percept->amount) && wt_finite(percept->awareness),
                "amount or awareness is not finite");
     WT_TRY(wt_world_open_senses(world, error));
@@ -208,8 +209,10 @@ wits_status wits_actor_explain_sight(wits_world *world, wits_actor actor, wits_a
     WT_TRY(wt_world_slot(world, actor, &slot, error));
     WT_TRY(wt_pool_resolve(&world->actors.pool, target, "target", &other, error));
     WT_TRY(world->senses ? wt_world_open_senses(world, error) : WITS_OK);
-    WT_TRY(wt_explain_sight(world->senses, &world->actors, slot, other, &found, error));
-    return wt_sized_give(explanation, &found, sizeof found, error);
+    wt_interlude interlude = wt_world_begin_interlude(world);
+    wits_status status = wt_explain_sight(world->senses, &world->actors, slot, other, &found, error);
+    wt_world_end_interlude(world, interlude);
+    return status == WITS_OK ? wt_sized_give(explanation, &found, sizeof found, error) : status;
 }
 
 wits_status wits_actor_explain_hearing(wits_world *world, wits_actor actor, wits_noise noise,
@@ -220,8 +223,10 @@ wits_status wits_actor_explain_hearing(wits_world *world, wits_actor actor, wits
     WT_TRY(wt_world_slot(world, actor, &slot, error));
     WT_TRY(check_noise(world, noise, error));
     WT_TRY(world->senses ? wt_world_open_senses(world, error) : WITS_OK);
-    WT_TRY(wt_explain_hearing(world->senses, &world->actors, slot, noise, &found, error));
-    return wt_sized_give(explanation, &found, sizeof found, error);
+    wt_interlude interlude = wt_world_begin_interlude(world);
+    wits_status status = wt_explain_hearing(world->senses, &world->actors, slot, noise, &found, error);
+    wt_world_end_interlude(world, interlude);
+    return status == WITS_OK ? wt_sized_give(explanation, &found, sizeof found, error) : status;
 }
 
 // Items

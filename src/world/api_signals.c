@@ -18,13 +18,9 @@ wits_status wits_signal_send(wits_world *world, const char *name, const wits_sig
 {
     wits_signal taken;
     WT_TRY(take_signal(world, name, signal, &taken, error));
-    // Callbacks meet the same rules here as in a step.
-    bool stepping = world->stepping;
-    world->stepping = true;
+    wt_interlude interlude = wt_world_begin_interlude(world);
     wits_status status = wt_signals_send(world->signals, taken, error);
-    world->stepping = stepping;
-    if (!stepping)
-        wt_world_let_leave(world);
+    wt_world_end_interlude(world, interlude);
     return status;
 }
 

@@ -22,7 +22,7 @@ wits_status wits_agent_drive(wits_world *world, wits_actor actor, wits_vec3 velo
     uint32_t slot;
     WT_TRY(wt_check_point(velocity, "velocity", error));
     WT_TRY(wt_world_ordered_slot(world, actor, &slot, error));
-    wt_agent_drive(world->crowd, slot, wt_flat(velocity));
+    WT_IN_FLOAT_MODE(wt_agent_drive(world->crowd, slot, wt_flat(velocity)));
     return WITS_OK;
 }
 
@@ -75,7 +75,7 @@ wits_status wits_agent_form_up(wits_world *world, wits_actor leader, const wits_
     WT_REQUIRE(error, count == 0 || followers, "followers is null");
     WT_REQUIRE(error, formation >= 0 && formation <= WITS_FORMATION_RING, "formation is %d, which is none",
                formation);
-    WT_REQUIRE(error, spacing > 0 && spacing <= 1000, "spacing is %g; it must be above 0 and at most 1000",
+    WT_REQUIRE(error, spacing >= 0.001f && spacing <= 1000, "spacing is %g; it must be from 0.001 to 1000",
                spacing);
     for (uint32_t i = 0; i < count; i++) {
         wt_vec2 place = wt_scale2(wt_formation_place(formation, i, count), spacing);

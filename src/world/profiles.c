@@ -228,7 +228,9 @@ wits_status wits_world_read_profiles(wits_world *world, const wits_data *data, w
     WT_TRY(wt_profiles_stage(world, data, &old, error));
     wits_status status = wt_profiles_check(world, error);
     wt_profiles_settle(world, old, status == WITS_OK);
-    return status == WITS_OK ? reapply_to_actors(world, false, error) : status;
+    if (status == WITS_OK)
+        WT_IN_FLOAT_MODE(status = reapply_to_actors(world, false, error));
+    return status;
 }
 
 wits_status wits_world_load_profiles(wits_world *world, const void *buffer, uint64_t size, wits_error *error)

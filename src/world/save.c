@@ -114,7 +114,7 @@ wits_status wits_world_snapshot(const wits_world *world, void *buffer, uint64_t 
     wt_archive archive = wt_save_begin("SNAP", buffer, capacity, error);
     uint64_t stamp = fixed_stamp(world);
     wt_archive_int(&archive, &stamp);
-    archive_moving(&archive, (wits_world *)world);
+    WT_IN_FLOAT_MODE(archive_moving(&archive, (wits_world *)world));
     return wt_save_end(&archive, size);
 }
 
@@ -145,9 +145,7 @@ wits_status wits_world_restore(wits_world *world, const void *buffer, uint64_t s
         return wt_fail(error, WITS_WRONG_STATE,
                        "the snapshot was taken with other objects, tiles, profiles or script; "
                        "load a whole save to go back past such a change");
-    uint64_t float_mode = wt_set_float_mode();
-    archive_moving(&archive, world);
-    wt_restore_float_mode(float_mode);
+    WT_IN_FLOAT_MODE(archive_moving(&archive, world));
     if (!wt_archive_ok(&archive))
         clear_moving(world);
     return archive.status;
@@ -159,6 +157,6 @@ uint64_t wits_world_hash(const wits_world *world)
         return 0;
     wt_archive archive = wt_hash_begin();
     archive.hash = fixed_stamp(world);
-    archive_moving(&archive, (wits_world *)world);
+    WT_IN_FLOAT_MODE(archive_moving(&archive, (wits_world *)world));
     return archive.hash;
 }

@@ -89,7 +89,9 @@ wits_status wits_world_command(wits_world *world, const wits_data *data, wits_no
 {
     WT_REQUIRE(error, world && map, "world or map is zero");
     WT_TRY(wits_data_status(data, error));
-    return run_command(world, data, map, false, error);
+    wits_status status;
+    WT_IN_FLOAT_MODE(status = run_command(world, data, map, false, error));
+    return status;
 }
 
 static bool cue_before(const void *first, const void *second, void *context)

@@ -196,9 +196,11 @@ static wits_status spawn_from_map(wits_world *world, const wits_data *data, wits
                                   uint32_t *slot, wits_error *error)
 {
     wt_settings settings;
+    uint64_t float_mode = wt_set_float_mode();
     wits_status status = wt_settings_read(world, data, map, &settings, error);
     if (status == WITS_OK)
         status = spawn_with(world, &settings, user_data, slot, error);
+    wt_restore_float_mode(float_mode);
     wt_settings_free(&settings);
     return status;
 }
@@ -286,6 +288,7 @@ wits_status wt_world_configure(wits_world *world, uint32_t slot, const wits_data
     wt_copy_text(profile.text, sizeof profile.text, slot == WT_NONE ? "" : wt_profile_of(world, slot));
     wt_settings settings = {.profile = profile.text};
     wits_data *current = wt_data_create(&world->env);
+    uint64_t float_mode = wt_set_float_mode();
     wits_status status = !current ? wt_out_of_memory(error)
                          : wits_data_find(data, map, "profile")
                              ? wt_settings_read(world, data, map, &settings, error)
@@ -294,6 +297,7 @@ wits_status wt_world_configure(wits_world *world, uint32_t slot, const wits_data
         status = wt_settings_apply(world, WT_NONE, &settings, error);
     if (status == WITS_OK && slot != WT_NONE)
         status = wt_settings_give(world, slot, &settings, error);
+    wt_restore_float_mode(float_mode);
     wt_settings_free(&settings);
     wits_data_destroy(current);
     return status;

@@ -60,7 +60,7 @@ static wits_status run_step_phase(wits_world *world, wits_phase phase, float dt,
 wits_status wits_world_step(wits_world *world, float dt, wits_error *error)
 {
     WT_TRY(wt_world_require_idle(world, error));
-    WT_REQUIRE(error, dt >= 0 && wt_finite(dt), "dt is %g; it must be a number of seconds, from 0 up", dt);
+    WT_REQUIRE(error, wt_zero_to(dt, FLT_MAX), "dt is %g; it must be a number of seconds, from 0 up", dt);
     world->stats = (wits_world_stats){0};
     world->events.published.count = 0;
     if (dt < WITS_MIN_STEP)

@@ -86,6 +86,21 @@ wits_status wt_world_require_idle(const wits_world *world, wits_error *error)
     return world->stepping ? wt_fail(error, WITS_WRONG_STATE, "this cannot be done during a step") : WITS_OK;
 }
 
+wt_interlude wt_world_begin_interlude(wits_world *world)
+{
+    wt_interlude before = {wt_set_float_mode(), world->stepping};
+    world->stepping = true;
+    return before;
+}
+
+void wt_world_end_interlude(wits_world *world, wt_interlude before)
+{
+    world->stepping = before.stepping;
+    if (!before.stepping)
+        wt_world_let_leave(world);
+    wt_restore_float_mode(before.float_mode);
+}
+
 static wits_status require_agent_types(const wits_world *world, uint32_t count, wits_error *error)
 {
     WT_TRY(wt_world_require_idle(world, error));

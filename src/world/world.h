@@ -51,6 +51,15 @@ wits_status wt_world_move(wits_world *world, float dt, wits_error *error);
 /// Fails for a null world, and inside a step.
 wits_status wt_world_require_idle(const wits_world *world, wits_error *error);
 
+typedef struct wt_interlude {
+    uint64_t float_mode;
+    bool stepping;
+} wt_interlude;
+
+/// Goes round work that may call the game back between steps, so that callbacks meet the rules of a step.
+wt_interlude wt_world_begin_interlude(wits_world *world);
+void wt_world_end_interlude(wits_world *world, wt_interlude before);
+
 /// What public calls on an actor start with: it checks `world` too.
 wits_status wt_world_slot(const wits_world *world, wits_actor actor, uint32_t *slot, wits_error *error);
 /// The number of the agent type of that name, where "" is the first. Fails if there is none.

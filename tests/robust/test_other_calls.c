@@ -28,6 +28,7 @@ static void walk(void (*calls)(pick *p), uint64_t (*hash)(void), int count)
     for (int i = 0; i < count; i++) {
         uint64_t before = hash ? hash() : 0;
         pick made = call_one_of(calls);
+        mark_trail(made, hash ? hash() : 0);
         if (made.status != WITS_OK && hash && hash() != before)
             fail_msg("wits_%s changed something, but said: %s", made.call, test_error.message);
     }
@@ -97,7 +98,7 @@ static void walk_a_race(uint64_t seed)
 
 TEST(no_call_harms_a_race)
 {
-    for_each_seed(walk_a_race, CASES(100, 20));
+    compare_float_modes(walk_a_race, CASES(100, 20));
 }
 
 static wits_rink *rink;
@@ -144,7 +145,7 @@ static void walk_a_game(uint64_t seed)
 
 TEST(no_call_harms_a_game_of_hockey)
 {
-    for_each_seed(walk_a_game, CASES(300, 60));
+    compare_float_modes(walk_a_game, CASES(300, 60));
 }
 
 static wits_policy *policy;
@@ -153,7 +154,7 @@ static wits_classifier *classifier;
 
 static void learning_calls(pick *p)
 {
-#define ROW RARELY_NULL(((double[]){wild_float(10), wild_float(10) * (one_in(9) ? 1e90 : 1)})), wild_index(3)
+#define ROW RARELY_NULL(((double[]){wild_double(10), wild_double(10)})), wild_index(3)
     CALL(policy_choose, policy, wild_index(2), wild_room());
     CALL(policy_best, policy, wild_index(2), wild_room());
     CALL(policy_learn, policy, wild_index(2), wild_index(2), wild_float(1), wild_index(2));
@@ -175,7 +176,7 @@ static void walk_models(uint64_t seed)
     double table[2 * SAMPLE_ROWS];
     uint32_t labels[SAMPLE_ROWS];
     sample_table(table, labels);
-    table[seed % SAMPLE_ROWS] = wild_float(10);
+    table[seed % SAMPLE_ROWS] = wild_double(10);
     labels[seed % SAMPLE_ROWS] = wild_index(2);
     policy = NULL, clusters = NULL, classifier = NULL;
     wits_policy_create(&(wits_services){.size = sizeof(wits_services), .memory_limit = 1 << 18}, DEF(policy),
@@ -196,7 +197,7 @@ static void walk_models(uint64_t seed)
 
 TEST(no_call_harms_a_model)
 {
-    for_each_seed(walk_models, CASES(300, 60));
+    compare_float_modes(walk_models, CASES(300, 60));
 }
 
 static wits_world *village;
@@ -210,7 +211,7 @@ static void tool_calls(pick *p)
 #define KEY wild_name("at|speed|radius|actors|profiles")
     const wits_navmesh *navmesh = wits_world_navmesh(village, 0);
     ASK(data_add_map, NODE, KEY);
-    ASK(data_add_number, NODE, KEY, wild_float(9));
+    ASK(data_add_number, NODE, KEY, wild_double(9));
     ASK(data_add_text, NODE, KEY, KEY);
     ASK(data_add_copy, NODE, KEY, NODE);
     ASK(data_set_source, NODE, wild_index(9), wild_index(9), KEY);
@@ -221,7 +222,7 @@ static void tool_calls(pick *p)
     CALL(def_read, RARELY_NULL(wits_agent_def_table()), DEF(agent), NODE, KEY);
     CALL(def_write, RARELY_NULL(wits_agent_def_table()), DEF(agent), NODE, 0);
     CALL(def_set, RARELY_NULL(wits_actor_def_table()), DEF(actor), wild_name("at.x|at.q|layer"),
-         wild_float(9));
+         wild_double(9));
     CALL(def_get_text, RARELY_NULL(wits_actor_def_table()), DEF(actor), wild_name("name|at"), wild_room());
     CALL(actor_read, RARELY_NULL(village), NODE, wild_room());
     CALL(world_command, RARELY_NULL(village), NODE);
@@ -257,7 +258,7 @@ static void walk_tools(uint64_t seed)
 
 TEST(no_call_harms_a_document_a_drawing_or_a_search)
 {
-    for_each_seed(walk_tools, CASES(40, 8));
+    compare_float_modes(walk_tools, CASES(40, 8));
 }
 
 static wits_decider *decider;
@@ -308,7 +309,7 @@ static wits_outcome meddling_action(void *context, const wits_call *call)
 
 static void walk_a_decider(uint64_t seed)
 {
-    minds.count = 0;
+    minds = (handles){0};
     assert_ok(wits_decider_create(modest_services(), seed, &decider, &test_error));
     assert_ok(wits_decider_bind_condition(decider, "mood", meddling_condition, NULL, &test_error));
     assert_ok(wits_decider_bind_action(decider, "ring", meddling_action, NULL, &test_error));
@@ -321,7 +322,7 @@ static void walk_a_decider(uint64_t seed)
 TEST(no_call_harms_a_decider)
 {
     assert_ok(wits_yaml_parse(village_yaml(), &data, &test_error));
-    for_each_seed(walk_a_decider, CASES(100, 20));
+    compare_float_modes(walk_a_decider, CASES(100, 20));
     wits_data_destroy(data);
 }
 

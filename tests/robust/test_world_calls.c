@@ -1,5 +1,6 @@
 // A seeded walk of random calls on a world, between steps and from inside its callbacks. A call that is
-// refused changes nothing, and whatever state the walk reaches can be saved and resumed.
+// refused changes nothing, whatever state the walk reaches can be saved and resumed, and a host's
+// flush-to-zero mode makes no difference.
 #include "formats/samples.h"
 #include "formats/uses.h"
 #include "robust/wild.h"
@@ -254,7 +255,7 @@ static void level_calls(pick *p)
 
 static void navmesh_calls(pick *p)
 {
-    static wits_random random = {1, 1};
+    wits_random random = {below(1000), 1};
     CALL(navmesh_add_link, MESH, DEF(link), new_handle(&given.links));
     CALL(navmesh_find_link, MESH, wild_name("ladder"), new_handle(&given.links));
     CALL(navmesh_set_link, MESH, wild_handle(&given.links), DEF(link));
@@ -389,13 +390,20 @@ static void check_soundness(uint64_t seed)
     wits_world_destroy(copy);
 }
 
+static pick make_marked_call(void)
+{
+    pick made = call_one_of(all_calls);
+    mark_trail(made, wits_world_hash(world));
+    return made;
+}
+
 // Goes on a little with calls of all kinds, and comes back unless one of them changed what is fixed.
 static void stray_and_roll_back(uint64_t seed)
 {
     uint64_t size, hash = wits_world_hash(world);
     void *snapshot = snapshot_of(world, &size);
     for (int call = 0; call < 8; call++)
-        call_one_of(all_calls);
+        make_marked_call();
     wits_world_step(world, 0.1f, NULL);
     wits_status status = wits_world_restore(world, snapshot, size, &test_error);
     if (status != WITS_WRONG_STATE && (status != WITS_OK || wits_world_hash(world) != hash))
@@ -423,16 +431,19 @@ static void walk_the_village(uint64_t seed)
         for (int call = 0; call < 12; call++) {
             callbacks_meddle = false;
             uint64_t hash = wits_world_hash(world);
-            pick made = call_one_of(all_calls);
+            pick made = make_marked_call();
             // A signal that finds the queue full is counted.
             bool counted = made.status == WITS_OVER_LIMIT && strstr(made.call, "signal_");
-            if (made.status != WITS_OK && !counted && wits_world_hash(world) != hash)
+            // An update is a step: it carves and rebakes what it can before it reports what it could not.
+            bool stepped = made.status == WITS_OVER_LIMIT && strcmp(made.call, "navmesh_update") == 0;
+            if (made.status != WITS_OK && !counted && !stepped && wits_world_hash(world) != hash)
                 fail_msg("seed %u: wits_%s changed the world, but said: %s", (uint32_t)seed, made.call,
                          test_error.message);
         }
         callbacks_meddle = true;
         if (!step_unless_vast())
             break;
+        mark_trail((pick){.call = "world_step"}, wits_world_hash(world));
         if (round % 5 == 0)
             stray_and_roll_back(seed);
         if (round % 10 == 0)
@@ -445,7 +456,7 @@ TEST(no_call_harms_a_world)
 {
     assert_ok(wits_yaml_parse(village_yaml(), &scene, &test_error));
     assert_ok(wits_drawing_create(modest_services(), &drawing, &test_error));
-    for_each_seed(walk_the_village, CASES(30, 12));
+    compare_float_modes(walk_the_village, CASES(30, 12));
     wits_drawing_destroy(drawing);
     wits_data_destroy(scene);
 }

@@ -1,6 +1,6 @@
 #include "robust/wild.h"
 
-#include "base/platform.h"
+#include "base/archive.h"
 #include "support/check.h"
 
 #include <float.h>
@@ -9,7 +9,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if defined(WT_X86)
+#include <xmmintrin.h>
+#endif
+
 static wits_random chance;
+
+// Calls nest, through callbacks, so there are enough rooms for the arguments and results of several.
+static uint64_t rooms[32][128];
+static uint32_t rooms_used;
+
+// What a walk came to at each of its marks: laid down by one run, and followed by the next.
+static struct {
+    enum {
+        UNUSED,
+        LAYING,
+        FOLLOWING
+    } stage;
+    uint64_t seed, marks[1024];
+    uint32_t laid, followed;
+} trail;
 
 static uint64_t number_from_environment(const char *name, uint64_t otherwise)
 {
@@ -23,6 +42,56 @@ void for_each_seed(void (*walk)(uint64_t seed), uint32_t count)
     for (uint64_t seed = first; seed < first + number_from_environment("SEEDS", count); seed++) {
         wits_random_seed(&chance, seed, 0);
         walk(seed);
+    }
+}
+
+static void set_flush_to_zero(void)
+{
+#if defined(WT_X86)
+    _mm_setcsr(_mm_getcsr() | 0x8040);
+#elif defined(__aarch64__)
+    __asm__ volatile("msr fpcr, %0" : : "r"(1ul << 24));
+#endif
+}
+
+static void (*walk_to_compare)(uint64_t seed);
+
+static void walk_in_both_modes(uint64_t seed)
+{
+    wits_random start = chance;
+    uint64_t mode = wt_set_float_mode();
+    trail.seed = seed;
+    trail.laid = trail.followed = 0;
+    for (trail.stage = LAYING; trail.stage <= FOLLOWING; trail.stage++) {
+        chance = start;
+        rooms_used = 0;
+        memset(rooms, 0, sizeof rooms);
+        walk_to_compare(seed);
+        set_flush_to_zero();
+    }
+    trail.stage = UNUSED;
+    wt_restore_float_mode(mode);
+}
+
+void compare_float_modes(void (*walk)(uint64_t seed), uint32_t count)
+{
+    walk_to_compare = walk;
+    for_each_seed(walk_in_both_modes, count);
+}
+
+void mark_trail(pick made, uint64_t hash)
+{
+    if (trail.stage == UNUSED)
+        return;
+    wt_archive digest = wt_hash_begin();
+    wt_archive_int(&digest, &hash);
+    wt_archive_int(&digest, &made.status);
+    wt_archive_bytes(&digest, rooms, sizeof rooms);
+    if (trail.stage == LAYING) {
+        assert_true(trail.laid < WT_COUNT(trail.marks));
+        trail.marks[trail.laid++] = digest.hash;
+    } else if (trail.marks[trail.followed++] != digest.hash) {
+        fail_msg("seed %u: flush-to-zero changed wits_%s", (uint32_t)trail.seed, made.call);
     }
 }
 
@@ -41,7 +110,19 @@ float wild_float(float most)
     static const float wild[] = {NAN,   INFINITY, -INFINITY, FLT_MAX, -FLT_MAX, 1e30f, -1e30f,
                                  1e18f, 5e9f,     9e6f,      -9e6f,   1e6f,     1e4f,  -1,
                                  0,     -0.0f,    1e-7f,     1e-20f,  1e-42f};
+    static const float tiny[] = {0, 0, 1e-20f, 2e-38f, 1e-42f, -1e-42f};
+    if (trail.stage != UNUSED && trail.seed % 2 && one_in(6))
+        return tiny[below(WT_COUNT(tiny))];
     return one_in(10) ? wild[below(WT_COUNT(wild))] : most * (float)below(1001) / 1000;
+}
+
+double wild_double(float most)
+{
+    static const double wild[] = {1e90, 1e100, -1e101, 1e-160, 1e-310};
+    uint64_t mode = wt_set_float_mode();
+    volatile double value = one_in(12) ? wild[below(WT_COUNT(wild))] : wild_float(most);
+    wt_restore_float_mode(mode);
+    return value;
 }
 
 uint32_t wild_index(uint32_t limit)
@@ -77,12 +158,9 @@ wits_quat wild_turn(void)
     return turn;
 }
 
-// Calls nest, through callbacks, so there are enough rooms for the arguments of several.
 static void *next_room(void)
 {
-    static uint64_t rooms[32][128];
-    static uint32_t turn;
-    return memset(rooms[turn++ % WT_COUNT(rooms)], 0, sizeof *rooms);
+    return memset(rooms[rooms_used++ % WT_COUNT(rooms)], 0, sizeof *rooms);
 }
 
 const char *wild_name(const char *words)
@@ -160,6 +238,7 @@ void *wild_def(const wits_table *table)
 {
     if (one_in(30))
         return NULL;
+    uint64_t mode = wt_set_float_mode(); // or a flush would change the arguments themselves
     char *def = next_room();
     uint32_t count = 0;
     wits_def_init(table, def, wits_table_size(table));
@@ -175,6 +254,7 @@ void *wild_def(const wits_table *table)
         change_field(wits_table_field(table, below(count)), def);
     if (one_in(30)) // as from a game built with an older header, or one that forgot
         memcpy(def, &(uint32_t){below(wits_table_size(table))}, sizeof(uint32_t));
+    wt_restore_float_mode(mode);
     return def;
 }
 
