@@ -8,6 +8,9 @@
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigned seed);
+/// libFuzzer's own changes.
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t most);
 
 /// A copy with `extra` zeros after it, for the caller to free.
 static inline char *copy_of_input(const uint8_t *bytes, size_t size, size_t extra)

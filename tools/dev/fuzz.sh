@@ -9,6 +9,10 @@ seed_containers() {
 
 seed_scenes() {
     cp scenes/{doors,jumps}.yaml scenes/{senses,characters}/*.yaml tests/formats/village.yaml "$1"
+    local character
+    for character in guard shooter soldier melee archer healer wanderer turret; do
+        "$folder/wits" graph "$character" --yaml | cat - "scenes/characters/$character.yaml" >"$1/own-$character"
+    done
 }
 
 seed_text() {
@@ -38,7 +42,7 @@ need "${TEST_PACKAGES[@]}" clang llvm
 need "libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev"
 configure "$folder" -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="-O1 -g1" -DWITS_TESTS=ON \
     -DWITS_SANITIZE=address,undefined,float-cast-overflow,fuzzer-no-link
-compile "$folder" formats_write "${targets[@]/#/fuzz_}"
+compile "$folder" wits-cli formats_write "${targets[@]/#/fuzz_}"
 
 # A corpus grows from run to run. An input that fails is left in the folder: give it to the target to see it again.
 for target in "${targets[@]}"; do
