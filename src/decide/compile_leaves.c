@@ -214,7 +214,7 @@ static wits_status declare_entry(wt_compiler *compiler, wits_node entry, wt_oper
         return declare_point(compiler, entry, variable);
     wits_node value = entry;
     if (op == WT_TERM_TUNING && wits_data_kind(data, entry) == WITS_NODE_MAP) {
-        WT_TRY(wt_expect_keys(data, entry, "value|min|max|help", error));
+        WT_TRY(wt_expect_keys(data, entry, WT_TUNING_KEYS, error));
         WT_TRY(wt_require_key(data, entry, "value", &value, error));
         WT_TRY(
             read_variable_value(data, wits_data_find(data, entry, "min"), &variable, &variable.min, error));

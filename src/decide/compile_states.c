@@ -42,7 +42,7 @@ static wits_status compile_move(wt_compiler *compiler, wits_node states, wits_no
     wits_node found = 0;
     uint32_t count = 0;
     WT_EACH_CHILD (entry, data, map) {
-        uint32_t move = wt_choice_find("to|push|pop|finish", wits_data_key(data, entry));
+        uint32_t move = wt_choice_find(WT_MOVE_KEYS, wits_data_key(data, entry));
         if (move != WT_NONE) {
             transition->move = (wt_move)move;
             found = entry;
@@ -55,7 +55,7 @@ static wits_status compile_move(wt_compiler *compiler, wits_node states, wits_no
         return wt_read_choice(data, found, "true", &transition->to, compiler->error);
     if (transition->move != WT_MOVE_FINISH)
         return find_sibling_state(compiler, states, found, &transition->to);
-    WT_TRY(wt_read_choice(data, found, "success|failure", &transition->to, compiler->error));
+    WT_TRY(wt_read_choice(data, found, WT_FINISH_WORDS, &transition->to, compiler->error));
     transition->to += WITS_OUTCOME_SUCCESS;
     return WITS_OK;
 }
@@ -66,9 +66,8 @@ static wits_status compile_transition(wt_compiler *compiler, wits_node states, w
     const wits_data *data = compiler->data;
     wits_node condition = wits_data_find(data, map, "if");
     const char *why = condition ? wits_data_text(data, condition) : "done";
-    WT_TRY(wt_expect_keys(
-        data, map, transition->shared ? "if|to|push|pop|finish|why|from|except" : "if|to|push|pop|finish|why",
-        compiler->error));
+    WT_TRY(wt_expect_keys(data, map, transition->shared ? WT_SHARED_TRANSITION_KEYS : WT_TRANSITION_KEYS,
+                          compiler->error));
     WT_TRY(compile_move(compiler, states, map, transition));
     WT_TRY(wt_read_name(data, wits_data_find(data, map, "why"), &why, compiler->error));
     WT_TRY(wt_add_reason(compiler, "", why, &transition->why));
@@ -116,17 +115,22 @@ static wits_status compile_transitions(wt_compiler *compiler, wits_node states, 
     return WITS_OK;
 }
 
+const char *wt_state_keys(wt_node_type parent)
+{
+    static const char *const keys[] = {"do|enter|exit|transitions", "do|enter|exit|score",
+                                       "do|enter|exit|weight", "do|enter|exit"};
+    return keys[parent - WT_DO_MACHINE];
+}
+
 // `machine` is zero for the options of the other nodes.
 static wits_status compile_state(wt_compiler *compiler, const wt_node *parent, wits_node machine,
                                  wits_node map, uint32_t place, uint32_t *index)
 {
-    static const char *const keys[] = {"do|enter|exit|transitions", "do|enter|exit|score",
-                                       "do|enter|exit|weight", "do|enter|exit"};
     const wits_data *data = compiler->data;
     wits_node states = wits_data_find(data, machine, "states"), score = 0;
     wt_node state = {
         .type = WT_DO_STATE, .source = map, .first_transition = compiler->program->transitions.count};
-    WT_TRY(wt_expect_keys(data, map, keys[parent->type - WT_DO_MACHINE], compiler->error));
+    WT_TRY(wt_expect_keys(data, map, wt_state_keys(parent->type), compiler->error));
     WT_TRY(wt_compile_state_name(compiler, map, wits_data_key(data, map), &state));
     if (parent->type == WT_DO_UTILITY || parent->type == WT_DO_CHOOSE)
         WT_TRY(wt_require_key(data, map, parent->type == WT_DO_UTILITY ? "score" : "weight", &score,
@@ -181,7 +185,7 @@ wits_status wt_compile_chooser(wt_compiler *compiler, wits_node map, wits_node v
     const wits_data *data = compiler->data;
     wits_node machine = node->type == WT_DO_MACHINE ? value : 0, states = value;
     if (machine) {
-        WT_TRY(wt_expect_keys(data, machine, "start|any|states", compiler->error));
+        WT_TRY(wt_expect_keys(data, machine, WT_MACHINE_KEYS, compiler->error));
         WT_TRY(wt_require_key(data, machine, "states", &states, compiler->error));
     }
     WT_TRY(wt_expect_kind(data, states, WITS_NODE_MAP, compiler->error));

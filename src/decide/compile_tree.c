@@ -3,7 +3,6 @@
 
 #include "base/sort.h"
 
-#define BEHAVIOR_KEYS "help|settings|tuning|blackboard|team_blackboard"
 #define BEHAVIOR_MAX_PIECES 1000000 // terms, links or transitions: `use` can multiply them
 
 static wits_status behavior_too_large(const wt_compiler *compiler)
@@ -82,7 +81,7 @@ static wits_status compile_need(wt_compiler *compiler, wits_node need, wt_node *
     if (wits_data_kind(compiler->data, need) == WITS_NODE_NUMBER)
         WT_TRY(wt_read_float(compiler->data, need, 1, count, &count, compiler->error));
     else
-        WT_TRY(wt_read_choice(compiler->data, need, "all|any|first", &choice, compiler->error));
+        WT_TRY(wt_read_choice(compiler->data, need, WT_NEED_WORDS, &choice, compiler->error));
     node->index = choice == 0 ? (uint32_t)count : choice == 1;
     return WITS_OK;
 }
@@ -130,7 +129,7 @@ static wits_status compile_typed(wt_compiler *compiler, wits_node map, wits_node
     return wt_compile_chooser(compiler, map, value, node);
 }
 
-static const char *keys_beside(wt_node_type type)
+const char *wt_keys_beside(wt_node_type type)
 {
     if (type >= WT_DO_IF && type <= WT_DO_COOLDOWN)
         return "name|do";
@@ -208,7 +207,7 @@ static wits_status compile_map(wt_compiler *compiler, wits_node map, const char 
     const char *key = wits_data_key(compiler->data, entry);
     uint32_t type = wt_choice_find(WT_NODE_KEYS, key) + 1; // zero for an action
     wt_node node = {.type = (wt_node_type)type, .at = compiler->at, .source = entry};
-    WT_TRY(refuse_stray_keys(compiler, map, entry, keys_beside(node.type), other_keys));
+    WT_TRY(refuse_stray_keys(compiler, map, entry, wt_keys_beside(node.type), other_keys));
     if (type > WT_DO_LEARN)
         return wt_at_node(compiler->data, entry, compile_use(compiler, entry, index), compiler->error);
     WT_TRY(type ? compile_typed(compiler, map, entry, &node)
@@ -301,7 +300,7 @@ wits_status wt_compile_behavior(wt_compiler *compiler, wits_node behavior, uint3
     const wt_hooks *outer = compiler->hooks;
     bool own = wt_names_find(&library->names, wits_data_key(data, behavior)) < library->own_count;
     compiler->hooks = own ? &library->hooks : &none;
-    WT_TRY(wt_compile_node(compiler, behavior, BEHAVIOR_KEYS, index));
+    WT_TRY(wt_compile_node(compiler, behavior, WT_BEHAVIOR_KEYS, index));
     compiler->hooks = outer;
     return WITS_OK;
 }

@@ -23,6 +23,21 @@ typedef struct wt_compiler {
     "sequence|selector|reactive_sequence|reactive_selector|random_sequence|random_selector|parallel|invert|" \
     "succeed|if|while|until|repeat|retry|timeout|cooldown|wait|set|add|machine|utility|choose|learn|use"
 
+// The other keys and words of the language, which its schema shares.
+#define WT_BEHAVIOR_KEYS "help|settings|tuning|blackboard|team_blackboard"
+#define WT_TUNING_KEYS "value|min|max|help"
+#define WT_MACHINE_KEYS "start|any|states"
+#define WT_MOVE_KEYS "to|push|pop|finish" // in the order of wt_move
+#define WT_TRANSITION_KEYS "if|" WT_MOVE_KEYS "|why"
+#define WT_SHARED_TRANSITION_KEYS WT_TRANSITION_KEYS "|from|except"
+#define WT_NEED_WORDS "all|any|first"
+#define WT_FINISH_WORDS "success|failure"
+
+/// The keys that may stand beside that of a node. Any other type stands for an action.
+const char *wt_keys_beside(wt_node_type type);
+/// The keys of a state of a machine, or of an option of one of the nodes that choose.
+const char *wt_state_keys(wt_node_type parent);
+
 /// A whole behaviour: its variables, and then its node.
 wits_status wt_compile_behavior(wt_compiler *compiler, wits_node behavior, uint32_t *index);
 /// A node of zero gives node 0. `other_keys` are the caller's, and may be null.

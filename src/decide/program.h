@@ -265,6 +265,9 @@ void wt_library_check(const wt_library *library, wits_error *problems, uint32_t 
 wits_status wt_library_graph(const wt_library *library, const char *behavior, char *text, uint64_t capacity,
                              uint64_t *size, wits_error *error);
 
+/// Adds `behavior`, and all that it refers to but `settings`, to the `definitions` of a JSON Schema.
+void wt_describe_behaviors(const wt_vocabulary *vocabulary, wits_data *schema, wits_node definitions);
+
 /// What the graph calls a node, as plain text on one line, cut to fit.
 void wt_node_label(const wt_library *library, const wt_program *program, const wt_node *node,
                    char label[256]);

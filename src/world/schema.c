@@ -1,4 +1,5 @@
 // The JSON Schema of scenes, from the lists of keys and the field tables.
+#include "behavior/acting.h"
 #include "world/profiles.h"
 #include "world/scene.h"
 #include "world/script.h"
@@ -130,6 +131,25 @@ static void describe_commands(wits_data *schema, wits_node into)
     }
 }
 
+static void describe_by_reference(wits_data *schema, wits_node into, const char *reference)
+{
+    wits_data_add_text(schema, into, "$ref", reference);
+}
+
+static void describe_behavior_keys(wits_data *schema, wits_node top)
+{
+    wits_node definitions = wits_data_add_map(schema, WITS_ROOT, "definitions");
+    wt_key_set settings = wt_actor_key_set(NULL);
+    wt_describe_behaviors(&wt_cast_vocabulary, schema, definitions);
+    describe_keys(schema, wits_data_add_map(schema, definitions, "settings"), &settings);
+    describe_by_reference(schema, describe_many(schema, wits_data_find(schema, top, "behaviors"), true),
+                          "#/definitions/behavior");
+    describe_name(schema, describe_many(schema, wits_data_find(schema, top, "conditions"), false));
+    describe_name(schema, describe_many(schema, wits_data_find(schema, top, "actions"), false));
+    wits_node route = describe_many(schema, wits_data_find(schema, top, "routes"), true);
+    describe_numbers(schema, describe_many(schema, route, false), 3);
+}
+
 wits_status wits_scene_schema(wits_data *schema, wits_error *error)
 {
     WT_REQUIRE(error, schema && wits_data_count(schema, WITS_ROOT) == 0, "schema is null, or not empty");
@@ -142,5 +162,6 @@ wits_status wits_scene_schema(wits_data *schema, wits_error *error)
     describe_keys(schema, describe_many(schema, wits_data_find(schema, top, "profiles"), true), &profile);
     describe_keys(schema, describe_many(schema, wits_data_find(schema, top, "actors"), false), &actor);
     describe_commands(schema, describe_many(schema, wits_data_find(schema, top, "script"), false));
+    describe_behavior_keys(schema, top);
     return wits_data_status(schema, error);
 }
