@@ -27,6 +27,7 @@ enum {
 /// Shares of a body's height.
 #define WT_CHEST 0.6f
 #define WT_EYES 0.75f
+#define WT_HEAD 0.9f
 /// Seconds for a look to both sides.
 #define WT_GAZE_PERIOD 4.0f
 // clang-format off
@@ -47,6 +48,7 @@ void wt_take_stock(wt_tick *tick);
 void wt_drop_target(wt_tick *tick);
 /// Where it believes that its target is now. It has one.
 wits_vec3 wt_target_now(const wt_tick *tick);
+void wt_choose_ally(wt_tick *tick);
 /// The polled ally that it looks after, or null.
 const wits_percept *wt_chosen_ally(const wt_tick *tick);
 /// Null if it knows of none of an importance over `least`, or has just failed to reach one.

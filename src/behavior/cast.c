@@ -137,7 +137,7 @@ wits_status wt_cast_create(wt_stage stage, wt_cast **cast, wits_error *error)
     made->stage = stage;
     made->workers = WT_NEW(stage.env, wt_cast_worker, stage.env->workers);
     for (uint32_t i = 0; made->workers && i < stage.env->workers; i++)
-        made->workers[i].spread.env = stage.env;
+        made->workers[i].spread.env = made->workers[i].scratch.env = stage.env;
     wits_status status = wt_minds_init(&made->minds, stage.env, &cast_host, made, error);
     if (status == WITS_OK && (!made->workers || !wt_cast_reserve(made, stage.actors->capacity)))
         status = wt_out_of_memory(error);
@@ -153,8 +153,10 @@ void wt_cast_destroy(wt_cast *cast)
     if (!cast)
         return;
     wt_env *env = cast->stage.env;
-    for (uint32_t i = 0; cast->workers && i < env->workers; i++)
+    for (uint32_t i = 0; cast->workers && i < env->workers; i++) {
         wt_spread_free(&cast->workers[i].spread);
+        wt_nav_scratch_free(&cast->workers[i].scratch);
+    }
     wt_minds_free(&cast->minds);
     wt_shares_free(env, &cast->traits);
     wt_shares_free(env, &cast->routes);

@@ -23,9 +23,10 @@ enum {
     WT_CHARACTER_ON_ROUTE = 64, // `point` means something
     WT_CHARACTER_BACKWARDS = 128,
     WT_CHARACTER_PAUSED = 256,
-    WT_CHARACTER_REROUTED = 512, // the game has changed its route, or its place on it
-    WT_CHARACTER_CLAIMED = 1024, // no other searcher had `spot`
-    WT_CHARACTER_AIMING = 2048,  // `aim` means something
+    WT_CHARACTER_REROUTED = 512,   // the game has changed its route, or its place on it
+    WT_CHARACTER_CLAIMED = 1024,   // no other searcher had `spot`
+    WT_CHARACTER_AIMING = 2048,    // `aim` means something
+    WT_CHARACTER_AIMS_HIGH = 4096, // at its last shot, its target's chest was behind cover
 };
 
 /// It has no padding, and is saved as it lies.
@@ -81,6 +82,7 @@ typedef struct wt_candidate {
 
 typedef struct wt_cast_worker {
     wt_spread spread;
+    wt_nav_scratch scratch;
     wt_candidate candidate;
     bool failed;
     char apart[64]; // keeps workers off each other's cache lines

@@ -64,8 +64,8 @@ static wits_outcome act_strike(wt_tick *tick, const wt_act *act)
     return WITS_OUTCOME_SUCCESS;
 }
 
-// Where a projectile of that speed would meet the chest of its target.
-static wits_vec3 lead_target(const wt_tick *tick, float speed)
+// Where a projectile of that speed would meet the chest of its target, or the head.
+static wits_vec3 lead_target(const wt_tick *tick, float speed, bool high)
 {
     const wt_character *me = wt_me(tick);
     const wt_actors *actors = wt_actors_of(tick);
@@ -73,9 +73,9 @@ static wits_vec3 lead_target(const wt_tick *tick, float speed)
     float height =
         actors->bodies[other != WT_NONE && (me->flags & WT_CHARACTER_IN_VIEW) ? other : tick->slot].height;
     float lead = wt_character_traits(wt_cast_of(tick), tick->slot)->aim.lead;
-    wits_vec3 chest = wt_raise(wt_target_now(tick), WT_CHEST * height), point = chest;
+    wits_vec3 mark = wt_raise(wt_target_now(tick), (high ? WT_HEAD : WT_CHEST) * height), point = mark;
     for (uint32_t round = 0; round < 3 && (me->flags & WT_CHARACTER_IN_VIEW); round++)
-        point = wt_along3(chest, me->target_velocity,
+        point = wt_along3(mark, me->target_velocity,
                           lead * wt_min(wt_distance3(wt_muzzle(tick), point) / speed, 10));
     return point;
 }
@@ -87,7 +87,8 @@ static float train_on_target(wt_tick *tick, uint32_t id, float speed)
     float lock_on = wt_character_traits(wt_cast_of(tick), tick->slot)->aim.lock_on;
     if (in_view)
         me->lock = wt_min(me->lock + wt_cast_of(tick)->dt, lock_on);
-    return wt_aim_at(tick, id, lead_target(tick, speed), in_view ? me->target_velocity : wt_v3(0, 0, 0));
+    return wt_aim_at(tick, id, lead_target(tick, speed, me->flags & WT_CHARACTER_AIMS_HIGH),
+                     in_view ? me->target_velocity : wt_v3(0, 0, 0));
 }
 
 static wits_outcome act_aim(wt_tick *tick, const wt_act *act)
@@ -103,6 +104,22 @@ static wits_outcome act_rest_aim(wt_tick *tick, const wt_act *act)
     wits_vec3 ahead = wt_add3(wt_muzzle(tick), wt_lift(wt_scale2(wt_me(tick)->post_facing, 100), 0));
     wits_vec3 velocity = wt_actors_of(tick)->velocities[tick->slot];
     return wt_aim_at(tick, act->id, ahead, velocity) < 0.5f ? WITS_OUTCOME_SUCCESS : WITS_OUTCOME_RUNNING;
+}
+
+// At the target as it stands: one who leads a runner past a corner still means the chest.
+static bool shot_is_blocked(const wt_tick *tick, bool high)
+{
+    wits_ray shot = {wt_muzzle(tick), lead_target(tick, FLT_MAX, high), WITS_HIT_ALL};
+    return wt_wall_blocks(wt_cast_of(tick), WITS_SENSE_TOUCH, shot);
+}
+
+// Asked only as it is about to fire, to spare rays. Returns whether it must hold its fire to aim higher.
+static bool raises_its_aim(wt_tick *tick)
+{
+    bool was_high = wt_me(tick)->flags & WT_CHARACTER_AIMS_HIGH;
+    bool high = shot_is_blocked(tick, false) && !shot_is_blocked(tick, true);
+    wt_set_flag(wt_me(tick), WT_CHARACTER_AIMS_HIGH, high);
+    return high && !was_high;
 }
 
 enum {
@@ -126,7 +143,7 @@ static wits_outcome act_shoot(wt_tick *tick, const wt_act *act)
     if (!ready_to_attack(tick) || off > act->arguments[SHOOT_WITHIN].number ||
         !(me->flags & WT_CHARACTER_IN_VIEW) ||
         me->lock < wt_character_traits(wt_cast_of(tick), tick->slot)->aim.lock_on ||
-        wt_distance3(wt_here(tick), me->target_at) > range)
+        wt_distance3(wt_here(tick), me->target_at) > range || raises_its_aim(tick))
         return WITS_OUTCOME_RUNNING;
     me->ready = wt_time_of(tick) + act->arguments[SHOOT_EVERY].number;
     wt_leave_note(tick, (wt_note){.kind = WT_NOTE_SHOT,

@@ -3,10 +3,6 @@
 
 // A rival target must be nearer, and this much more threatening, to take the place of the present one.
 #define TARGET_LOYALTY 0.2f
-// Another takes the place of its ally if it has this much less health than that one has had, or has now. The
-// second is wider, or healing one would itself send the healer off to the other.
-#define ALLY_LOYALTY 0.15f
-#define ALLY_LOYALTY_WHILE_HEALING 0.5f
 // An enemy that comes back after this many seconds out of sight is worth a new alert.
 #define ALERT_AGAIN_AFTER 10
 // An enemy that is soon back in sight is given up only after this many seconds the next time, or one at the
@@ -75,34 +71,6 @@ static void watch_target(wt_tick *tick, const wits_percept *percept)
     wt_set_flag(me, WT_CHARACTER_IN_VIEW, percept->flags & WITS_PERCEPT_PRESENT);
 }
 
-const wits_percept *wt_chosen_ally(const wt_tick *tick)
-{
-    wits_actor ally = wt_me(tick)->ally;
-    uint32_t count = 0;
-    const wits_percept *percepts = ally ? wt_senses_percepts(wt_senses_of(tick), tick->slot, &count) : NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        if (percepts[i].target == ally && percepts[i].sense == WITS_SENSE_POLL &&
-            (percepts[i].flags & WITS_PERCEPT_FRIENDLY) && percepts[i].amount > 0)
-            return wt_actors_find(wt_actors_of(tick), ally) != WT_NONE ? &percepts[i] : NULL;
-    }
-    return NULL;
-}
-
-static void choose_ally(wt_tick *tick)
-{
-    wt_character *me = wt_me(tick);
-    const wits_percept *weakest = wt_senses_weakest_ally(wt_senses_of(tick), tick->slot);
-    const wits_percept *present = wt_chosen_ally(tick);
-    if (present && weakest) {
-        me->ally_worst = present->amount < 1 ? wt_min(me->ally_worst, present->amount) : 1;
-        float bar = wt_max(me->ally_worst - ALLY_LOYALTY, present->amount - ALLY_LOYALTY_WHILE_HEALING);
-        if (weakest->amount >= (present->amount < 1 ? bar : 1))
-            return;
-    }
-    me->ally = weakest ? weakest->target : 0;
-    me->ally_worst = weakest ? weakest->amount : 0;
-}
-
 void wt_take_stock(wt_tick *tick)
 {
     wt_character *me = wt_me(tick);
@@ -116,7 +84,7 @@ void wt_take_stock(wt_tick *tick)
     }
     bool aware = wt_senses_aware(senses, tick->slot) && !wt_actor_dead(wt_actors_of(tick), tick->slot);
     if (aware || me->ally)
-        choose_ally(tick);
+        wt_choose_ally(tick);
     const wits_percept *percept = aware ? choose_target(tick, senses) : NULL;
     if (percept) {
         watch_target(tick, percept);

@@ -304,6 +304,28 @@ TEST(a_new_character_has_its_first_state_and_its_tuning_is_pointed_out)
     assert_fails(try_scene("{actors: [{behavior: guard, chase_speed: 7}]}"), WITS_NOT_FOUND, "tuning");
 }
 
+TEST(a_shooter_aims_over_low_cover)
+{
+    story *s = story_of(
+        1, "{objects: [{floor: [0, 0, 40, 30]}, {at: [16, 0.65, 15], size: [0.5, 1.3, 30]}], actors: ["
+           "{name: hero, behavior: shooter, team: red, at: [8, 0, 15], facing: [1, 0, 0]},"
+           "{name: thief, team: blue, at: [18, 0, 15]}]}");
+    story_run(s, 8);
+    assert_at_least(story_count(s, "thief", WITS_EVENT_DAMAGED), 3);
+    story_end();
+}
+
+TEST(a_melee_fighter_keeps_its_eyes_on_one_who_sidesteps)
+{
+    story *s = story_of(1, "{objects: [{floor: [0, 0, 12, 8]}], actors: ["
+                           "{name: archer, behavior: archer, team: red, at: [2, 0, 4], facing: [1, 0, 0]},"
+                           "{name: hero, behavior: melee, team: blue, at: [10, 0, 4], facing: [-1, 0, 0]}]}");
+    story_run(s, 10);
+    assert_at_least(story_count(s, "hero", WITS_EVENT_ATTACKED), 3);
+    assert_int_equal(story_count(s, "hero", WITS_EVENT_LOST), 0);
+    story_end();
+}
+
 TEST_MAIN(RUN(a_new_character_has_its_first_state_and_its_tuning_is_pointed_out),
           RUN(a_hurt_soldier_does_not_keep_peeping_out),
           RUN(a_shooter_stops_turns_fires_runs_waits_and_goes_back),
@@ -314,4 +336,5 @@ TEST_MAIN(RUN(a_new_character_has_its_first_state_and_its_tuning_is_pointed_out)
           RUN(a_fighter_picks_its_blow_by_what_the_target_does), RUN(an_archer_keeps_10_to_15_m),
           RUN(a_turret_turns_eased_or_steadily_within_its_limits),
           RUN(lead_hits_a_runner_and_error_misses_by_its_odds),
-          RUN(projectiles_stop_at_walls_and_bodies_and_are_felt))
+          RUN(projectiles_stop_at_walls_and_bodies_and_are_felt), RUN(a_shooter_aims_over_low_cover),
+          RUN(a_melee_fighter_keeps_its_eyes_on_one_who_sidesteps))

@@ -220,6 +220,20 @@ TEST(a_healer_leaves_its_patient_for_one_who_is_clearly_worse_off)
     story_end();
 }
 
+TEST(a_healer_passes_over_one_that_it_cannot_get_to)
+{
+    story *s =
+        story_of(1, "{objects: [{floor: [0, 0, 20, 20]}, {floor: [28, 0, 40, 20]}], actors: ["
+                    "{name: hero, behavior: healer, team: red, at: [8, 0, 10]},"
+                    "{name: far, team: red, at: [32, 0, 10]}, {name: near, team: red, at: [4, 0, 10]}]}");
+    story_do(s, "{actor: far, damage: 60}");
+    story_run(s, 2);
+    story_do(s, "{actor: near, damage: 10}");
+    story_run(s, 8);
+    assert_near(wits_actor_health(s->world, actor_called(s->world, "near")), 100, 0);
+    story_end();
+}
+
 TEST_MAIN(RUN(a_patrol_goes_round_to_and_fro_or_at_random),
           RUN(a_patrol_waits_up_to_3_s_and_sometimes_looks_around),
           RUN(a_patrol_pauses_resumes_stops_and_resets),
@@ -227,4 +241,5 @@ TEST_MAIN(RUN(a_patrol_goes_round_to_and_fro_or_at_random),
           RUN(a_wanderer_roams_its_points_chases_within_15_m_and_gives_up),
           RUN(a_healer_goes_to_the_ally_with_least_health),
           RUN(a_healer_finishes_with_one_of_two_who_are_equally_hurt),
-          RUN(a_healer_leaves_its_patient_for_one_who_is_clearly_worse_off))
+          RUN(a_healer_leaves_its_patient_for_one_who_is_clearly_worse_off),
+          RUN(a_healer_passes_over_one_that_it_cannot_get_to))
