@@ -78,6 +78,10 @@ wits_vec3 wt_muzzle(const wt_tick *tick);
 wits_vec3 wt_shot_direction(wt_tick *tick);
 wits_quat wt_aim_rotation(const wits_aim_def *def, wits_vec3 aim);
 
+/// Whether there is any path, by links too.
+bool wt_ground_leads(const wt_tick *tick, const wits_navmesh *mesh, wt_place from, wt_place to,
+                     uint32_t areas);
+
 /// Each is about the candidate of a position query.
 float wt_spot_hidden(wt_tick *tick, uint32_t choice);
 float wt_spot_distance(wt_tick *tick, uint32_t choice);

@@ -34,14 +34,8 @@ static bool can_get_to_ally(const wt_tick *tick, wits_vec3 at)
     wt_place here, there;
     uint32_t areas;
     const wits_navmesh *mesh = wt_agent_ground(wt_crowd_of(tick), tick->slot, &here, &areas);
-    if (!mesh)
-        return true;
-    wt_cast_worker *worker = &wt_cast_of(tick)->workers[tick->worker];
-    bool reachable = wt_nav_footing(mesh, at, ALLY_SNAP, areas, false, &there) &&
-                     wt_nav_reachable(mesh, &worker->scratch, here.poly, there.poly, areas);
-    worker->failed |= worker->scratch.failed;
-    worker->scratch.failed = false;
-    return reachable;
+    return !mesh || (wt_nav_footing(mesh, at, ALLY_SNAP, areas, false, &there) &&
+                     wt_ground_leads(tick, mesh, here, there, areas));
 }
 
 // The lower, the more it needs looking after.

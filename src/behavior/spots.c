@@ -5,6 +5,16 @@
 #define SPOT_SNAP 2.0f
 #define SPOT_ROOM_REACH 10.0f
 
+bool wt_ground_leads(const wt_tick *tick, const wits_navmesh *mesh, wt_place from, wt_place to,
+                     uint32_t areas)
+{
+    wt_cast_worker *worker = &wt_cast_of(tick)->workers[tick->worker];
+    bool reachable = wt_nav_reachable(mesh, &worker->scratch, from.poly, to.poly, areas);
+    worker->failed |= worker->scratch.failed;
+    worker->scratch.failed = false;
+    return reachable;
+}
+
 // A spread, and the part of it that is sampled.
 typedef struct spot_sampler {
     const wits_navmesh *mesh;
@@ -187,6 +197,7 @@ static wits_outcome act_find_spot(wt_tick *tick, const wt_act *act)
 #define SEARCH_MARKS 12     // the newest so many count
 #define SEARCH_MARK_LIFE 40 // s
 #define SEARCH_VIEW 10.0f   // how far round itself a mark clears the ground
+#define SEARCH_SURE 0.5f    // of share_ahead, for it to go where it cannot come back from
 #define SEARCH_APART 3.0f
 #define SEARCH_LEAST_SPEED 3.0f // that a target is taken to have
 
@@ -215,13 +226,19 @@ static void gather_marks(const wt_tick *tick, search_plan *plan, float range)
     }
 }
 
+// From -1 to 1: how far the way to a place sets out as the target was going.
+static float share_ahead(const search_plan *plan, const wt_arrival *arrival)
+{
+    return wt_dot2(plan->heading, wt_unit2(wt_flat(wt_sub3(arrival->first, plan->origin))));
+}
+
 // Rays only ever lower the score, so they are left uncast once it cannot beat `best`.
 static float score_hiding_place(const wt_tick *tick, const search_plan *plan, wits_vec3 at,
                                 const wt_arrival *arrival, float best)
 {
     wits_vec3 here = wt_here(tick);
-    float ahead = wt_dot2(plan->heading, wt_unit2(wt_flat(wt_sub3(arrival->first, plan->origin))));
-    float score = 4 * ahead + (arrival->turns > 0 ? 8.0f : 0) - 0.3f * wt_distance3(here, at);
+    float score =
+        4 * share_ahead(plan, arrival) + (arrival->turns > 0 ? 8.0f : 0) - 0.3f * wt_distance3(here, at);
     for (uint32_t i = 0; i < plan->mark_count; i++)
         score -= 2 * wt_max(SEARCH_APART + 1 - wt_distance3(plan->marks[i], at), 0);
     if (score > best && wt_distance3(here, at) < SEARCH_VIEW && !wt_view_blocked(tick, here, at))
@@ -242,9 +259,9 @@ static bool pick_hiding_place(wt_tick *tick, float radius, wits_vec3 *best)
     float speed = wt_max(wt_length3(me->target_velocity), SEARCH_LEAST_SPEED);
     float range = wt_min(radius, SEARCH_APART + speed * (float)(wt_time_of(tick) - me->news + 1));
     spot_sampler sampler = {.center = plan.origin, .radius = wt_max(range, 0), .count = SEARCH_SAMPLES};
-    wt_place place;
+    wt_place here, place;
     wt_arrival arrival;
-    sampler.mesh = wt_agent_ground(wt_crowd_of(tick), tick->slot, &place, &sampler.areas);
+    sampler.mesh = wt_agent_ground(wt_crowd_of(tick), tick->slot, &here, &sampler.areas);
     if (!sampler.mesh || !wt_nav_nearest(sampler.mesh, plan.origin, 4, sampler.areas, false, &place) ||
         !start_sampling(tick, &sampler, place, sampler.radius))
         return false;
@@ -257,6 +274,9 @@ static bool pick_hiding_place(wt_tick *tick, float radius, wits_vec3 *best)
         if (habit ? !wt_nav_nearest(sampler.mesh, habit->at, SPOT_SNAP, sampler.areas, false, &place) ||
                         !wt_spread_at(sampler.spread, place, &arrival)
                   : !sample_spot(&sampler, i, &place, &arrival))
+            continue;
+        if (share_ahead(&plan, &arrival) < SEARCH_SURE &&
+            !wt_ground_leads(tick, sampler.mesh, place, here, sampler.areas))
             continue;
         float bonus = habit ? 2 * wt_min(habit->weight, 5) : 0;
         float score = bonus + score_hiding_place(tick, &plan, place.at, &arrival, best_score - bonus);

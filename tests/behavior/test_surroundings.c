@@ -206,9 +206,26 @@ TEST(a_window_that_it_sees_through_is_no_cover)
     story_end();
 }
 
+TEST(a_searcher_takes_a_link_with_no_way_back_only_after_one_who_made_for_it)
+{
+    for (uint64_t run = 0; run < CASES(10, 4); run++) {
+        story *s = room_and_yard(
+            run, OUTWARDS ", two_way: false",
+            "actors: [{name: hero, behavior: guard, team: red, at: [11, 0, 15], facing: [1, 0, 0]},"
+            " {name: thief, team: blue, at: [16, 0, 15]}],"
+            " script: [{time: 0.5, actor: thief, warp: [44, 0, 29]}]");
+        if (run % 2)
+            story_do(s, "{actor: thief, go: [44, 0, 29]}");
+        story_await(s, "return", 10);
+        assert_int_equal(story_count(s, "hero", WITS_EVENT_LINK_ENTERED), run % 2);
+    }
+    story_end();
+}
+
 TEST_MAIN(RUN(cover_is_found_behind_the_games_own_wall), RUN(the_games_own_wall_stops_a_projectile),
           RUN(the_games_own_window_stops_a_blow),
           RUN(the_games_ray_cast_is_called_on_the_stepping_thread_alone),
           RUN(cover_is_taken_across_a_link_that_the_actor_may_use), RUN(a_guard_flees_across_a_link),
           RUN(a_target_is_looked_for_beyond_the_link_that_it_left_by), RUN(sound_does_not_take_a_link),
-          RUN(a_guard_flees_through_a_teleporter), RUN(a_window_that_it_sees_through_is_no_cover))
+          RUN(a_guard_flees_through_a_teleporter), RUN(a_window_that_it_sees_through_is_no_cover),
+          RUN(a_searcher_takes_a_link_with_no_way_back_only_after_one_who_made_for_it))
