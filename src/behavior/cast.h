@@ -74,6 +74,7 @@ typedef struct wt_search_mark {
 /// The candidate that a position query is scoring.
 typedef struct wt_candidate {
     const wits_navmesh *mesh; // null outside a query
+    uint64_t epoch;           // of the mesh, which a ray caster could change against the rules
     uint32_t areas;
     wt_place place;
     wt_arrival arrival;
@@ -106,7 +107,8 @@ typedef struct wt_stage {
 typedef struct wt_characters {
     wt_stage stage;
     wt_minds minds;
-    bool used; // until it is, it has no part in saves and hashes
+    bool used;    // until it is, it has no part in saves and hashes
+    bool casting; // the game's ray caster is running, in the middle of an action
     float dt;
     wt_character *characters;
     uint32_t capacity;

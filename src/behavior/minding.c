@@ -108,11 +108,12 @@ static wits_outcome act_recover(wt_tick *tick, const wt_act *act)
 static wits_outcome act_heal_ally(wt_tick *tick, const wt_act *act)
 {
     const wits_percept *ally = wt_chosen_ally(tick);
+    wits_actor patient = ally ? ally->target : 0;
     if (!ally || wt_distance3(ally->at, wt_here(tick)) > act->arguments[1].number ||
         wt_actor_dead(wt_actors_of(tick), tick->slot) || wt_reach_blocked(tick, ally->at))
         return WITS_OUTCOME_FAILURE;
-    wt_leave_note(
-        tick, (wt_note){.kind = WT_NOTE_HEAL, .target = ally->target, .amount = act->arguments[0].number});
+    wt_leave_note(tick,
+                  (wt_note){.kind = WT_NOTE_HEAL, .target = patient, .amount = act->arguments[0].number});
     return WITS_OUTCOME_SUCCESS;
 }
 

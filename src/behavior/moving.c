@@ -149,7 +149,8 @@ static wits_vec3 best_footwork(wt_tick *tick, wits_vec3 target, float wanted, fl
     wt_vec2 direction = away.x != 0 || away.z != 0 ? away : wt_v2(1, 0);
     wits_vec3 best = wt_here(tick);
     float best_score = -FLT_MAX;
-    for (uint32_t i = 0; mesh && i < 8; i++, direction = wt_turn2(direction, turn)) {
+    uint64_t epoch = mesh ? mesh->epoch : 0;
+    for (uint32_t i = 0; mesh && mesh->epoch == epoch && i < 8; i++, direction = wt_turn2(direction, turn)) {
         wt_nav_move move;
         wt_nav_walk(mesh, here, wt_along2(wt_flat(here.at), direction, stride), areas, &move);
         float round = side * wt_cross2(away, wt_flat(wt_sub3(move.end.at, here.at)));
@@ -208,21 +209,22 @@ static wits_outcome act_keep_distance(wt_tick *tick, const wt_act *act)
 
 static wits_outcome act_collect(wt_tick *tick, const wt_act *act)
 {
-    const wits_percept *item = wt_wanted_item(tick, act->arguments[0].number);
+    const wits_percept *wanted = wt_wanted_item(tick, act->arguments[0].number);
     float reach = act->arguments[1].number;
-    if (!item || wt_actor_dead(wt_actors_of(tick), tick->slot))
+    if (!wanted || wt_actor_dead(wt_actors_of(tick), tick->slot))
         return WITS_OUTCOME_FAILURE;
+    wits_percept item = *wanted;
     // An item may lie on a table.
     wits_vec3 here = wt_here(tick);
-    bool level = fabsf(item->at.y - here.y) <= wt_actors_of(tick)->bodies[tick->slot].height;
-    if (level && wt_flat_distance(here, item->at) <= reach && !wt_reach_blocked(tick, item->at)) {
-        bool heals = strcmp(wt_word_text(wt_cast_of(tick)->stage.events, item->name), "health") == 0;
+    bool level = fabsf(item.at.y - here.y) <= wt_actors_of(tick)->bodies[tick->slot].height;
+    if (level && wt_flat_distance(here, item.at) <= reach && !wt_reach_blocked(tick, item.at)) {
+        bool heals = strcmp(wt_word_text(wt_cast_of(tick)->stage.events, item.name), "health") == 0;
         wt_leave_note(tick, (wt_note){.kind = WT_NOTE_COLLECT,
-                                      .target = item->target,
+                                      .target = item.target,
                                       .amount = heals ? act->arguments[3].number : 0});
         return WITS_OUTCOME_SUCCESS;
     }
-    if (wt_walk_to(tick, act->id, item->at, act->arguments[2].number, wt_max(reach / 2, 0.05f)) ==
+    if (wt_walk_to(tick, act->id, item.at, act->arguments[2].number, wt_max(reach / 2, 0.05f)) ==
         WITS_OUTCOME_RUNNING)
         return WITS_OUTCOME_RUNNING;
     wt_me(tick)->shunned = wt_time_of(tick) + ITEM_SHUN;

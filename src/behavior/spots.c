@@ -82,7 +82,7 @@ static bool sample_spot(spot_sampler *sampler, uint32_t index, wt_place *place, 
 static const wt_candidate *candidate_of(const wt_tick *tick)
 {
     const wt_candidate *candidate = &wt_cast_of(tick)->workers[tick->worker].candidate;
-    return candidate->mesh ? candidate : NULL;
+    return candidate->mesh && candidate->mesh->epoch == candidate->epoch ? candidate : NULL;
 }
 
 // Outside a query it is about the spot that was found, and the target.
@@ -170,12 +170,12 @@ static wits_outcome act_find_spot(wt_tick *tick, const wt_act *act)
         !start_sampling(tick, &sampler, here,
                         1.25f * (sampler.radius + wt_distance3(here.at, sampler.center))))
         return WITS_OUTCOME_FAILURE;
-    *candidate = (wt_candidate){.mesh = sampler.mesh, .areas = sampler.areas};
+    *candidate = (wt_candidate){.mesh = sampler.mesh, .epoch = sampler.mesh->epoch, .areas = sampler.areas};
     if (!wt_locate(tick, act->arguments[FIND_FROM].index, &candidate->threat))
         candidate->threat = here.at;
     wits_vec3 best = me->spot;
     float best_score = -FLT_MAX;
-    for (uint32_t i = 0; i < sampler.count; i++) {
+    for (uint32_t i = 0; i < sampler.count && candidate_of(tick); i++) {
         if (!sample_spot(&sampler, i, &candidate->place, &candidate->arrival))
             continue;
         me->spot = candidate->place.at;
@@ -269,7 +269,8 @@ static bool pick_hiding_place(wt_tick *tick, float radius, wits_vec3 *best)
     wits_habit habits[2];
     uint32_t habit_count = wt_senses_habits(wt_senses_of(tick), tick->slot, plan.origin, range, habits, 2);
     float best_score = -FLT_MAX;
-    for (uint32_t i = 0; i < SEARCH_SAMPLES + habit_count; i++) {
+    uint64_t epoch = sampler.mesh->epoch;
+    for (uint32_t i = 0; i < SEARCH_SAMPLES + habit_count && sampler.mesh->epoch == epoch; i++) {
         const wits_habit *habit = i < SEARCH_SAMPLES ? NULL : &habits[i - SEARCH_SAMPLES];
         if (habit ? !wt_nav_nearest(sampler.mesh, habit->at, SPOT_SNAP, sampler.areas, false, &place) ||
                         !wt_spread_at(sampler.spread, place, &arrival)

@@ -1,14 +1,19 @@
 // The rays of characters and their projectiles.
+//
+// The game's caster must not change the world, but one that does must do no harm. The world refuses what
+// would move a mind, and callers trust no percept or polygon that they had before a ray.
 #include "behavior/acting.h"
 
-static void ask_the_game(const wt_stage *stage, wits_sense sense, const wits_ray *rays, uint32_t count,
-                         bool *blocked)
+static void ask_the_game(wt_cast *cast, wits_sense sense, const wits_ray *rays, uint32_t count, bool *blocked)
 {
+    const wt_stage *stage = &cast->stage;
     float through[WT_RAYS_AT_ONCE];
     memset(through, 0, count * sizeof *through);
+    cast->casting = true;
     wt_senses_set_busy(*stage->senses, true);
     (*stage->caster)(*stage->caster_context, sense, rays, count, through);
     wt_senses_set_busy(*stage->senses, false);
+    cast->casting = false;
     for (uint32_t i = 0; i < count; i++)
         blocked[i] = !(through[i] > 0); // NaN blocks
 }
@@ -16,7 +21,7 @@ static void ask_the_game(const wt_stage *stage, wits_sense sense, const wits_ray
 void wt_walls_block(wt_cast *cast, wits_sense sense, const wits_ray *rays, uint32_t count, bool *blocked)
 {
     if (*cast->stage.caster) {
-        ask_the_game(&cast->stage, sense, rays, count, blocked);
+        ask_the_game(cast, sense, rays, count, blocked);
         return;
     }
     // The game may have changed the level from a callback, or since the step if this is a state's `exit`.

@@ -64,6 +64,7 @@ bool wt_world_reserve(wits_world *world, uint32_t capacity)
 wits_status wits_world_reserve(wits_world *world, uint32_t actors, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, world);
+    WT_TRY(wt_behaviors_require_no_caster(world, error));
     if (actors > WITS_MAX_ACTORS)
         return wt_fail(error, WITS_OVER_LIMIT, "actors is %u, and a world holds %d", actors, WITS_MAX_ACTORS);
     return wt_world_reserve(world, actors) ? WITS_OK : wt_out_of_memory(error);

@@ -92,6 +92,9 @@ void wt_world_revive(wits_world *world, uint32_t slot);
 
 /// Fails inside a behaviour's callback between steps, as when removing a character halts its action.
 wits_status wt_behaviors_require_rest(const wits_world *world, const char *what, wits_error *error);
+/// Fails inside the game's ray caster if a character called it, which holds pointers into every slot's
+/// arrays.
+wits_status wt_behaviors_require_no_caster(const wits_world *world, wits_error *error);
 
 // Behaviours are reloaded with the profiles, so profiles.c asks part_behavior.c for these.
 

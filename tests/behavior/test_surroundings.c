@@ -222,10 +222,35 @@ TEST(a_searcher_takes_a_link_with_no_way_back_only_after_one_who_made_for_it)
     story_end();
 }
 
+static void cast_and_meddle(void *context, wits_sense sense, const wits_ray *rays, uint32_t count,
+                            float *through)
+{
+    wits_world *world = context;
+    wits_projectile shot = {.velocity = {1, 0, 0}, .range = 100};
+    wits_actor_def def = wits_default_actor_def();
+    assert_int_equal(wits_world_reserve(world, 1000, NULL), WITS_WRONG_STATE);
+    assert_int_equal(wits_actor_create(world, &def, NULL, NULL), WITS_WRONG_STATE);
+    assert_int_equal(wits_world_fire(world, shot, NULL), WITS_WRONG_STATE);
+    assert_int_equal(wits_character_set_aim(world, actor_called(world, "hero"), NULL, NULL),
+                     WITS_WRONG_STATE);
+    cast_at_screen(NULL, sense, rays, count, through);
+}
+
+TEST(a_ray_cast_cannot_change_the_world_under_a_character)
+{
+    story *s = story_of(1, "{objects: [{floor: [0, 0, 40, 30]}], " HIDER ","
+                           " actors: [{name: hero, behavior: hider, at: [18, 0, 22]}]}");
+    put_up_screen(s->world, 0, 0);
+    assert_ok(wits_world_set_ray_caster(s->world, cast_and_meddle, s->world, &test_error));
+    story_await(s, "hidden", 5);
+    story_end();
+}
+
 TEST_MAIN(RUN(cover_is_found_behind_the_games_own_wall), RUN(the_games_own_wall_stops_a_projectile),
           RUN(the_games_own_window_stops_a_blow),
           RUN(the_games_ray_cast_is_called_on_the_stepping_thread_alone),
           RUN(cover_is_taken_across_a_link_that_the_actor_may_use), RUN(a_guard_flees_across_a_link),
           RUN(a_target_is_looked_for_beyond_the_link_that_it_left_by), RUN(sound_does_not_take_a_link),
           RUN(a_guard_flees_through_a_teleporter), RUN(a_window_that_it_sees_through_is_no_cover),
-          RUN(a_searcher_takes_a_link_with_no_way_back_only_after_one_who_made_for_it))
+          RUN(a_searcher_takes_a_link_with_no_way_back_only_after_one_who_made_for_it),
+          RUN(a_ray_cast_cannot_change_the_world_under_a_character))

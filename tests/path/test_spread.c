@@ -55,7 +55,7 @@ TEST(it_reaches_what_a_path_does_and_as_soon)
         }
         fixture_close(test);
     }
-    assert_at_least(shortened, 20);
+    assert_at_least(shortened, CASES(40, 10));
     wt_spread_free(&spread);
 }
 
