@@ -1,10 +1,11 @@
-// assimp loops for ever on a DAE index that is no number, and overflows the stack on nodes that are nested
-// too deeply or hold themselves. It reports the other faults itself.
+// assimp loops for ever on a DAE index that is no number, reads past an array if an accessor says so, and
+// overflows the stack on nodes that are nested too deeply or hold themselves. It reports other faults itself.
 #include "import/import.h"
 
 #include "failure.h"
 #include "list.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,9 @@ typedef struct dae_scan {
     dae_holder open[WH_MAX_NODE_DEPTH];
     WH_LIST(dae_holder) holders;
     WH_LIST(const char *) instances; // the id that each names
+    const char *array_id;            // of the last array, which is followed by its accessor
+    double array_count;
+    double spare; // values of the array that are left for the params of the accessor's last item
 } dae_scan;
 
 static wits_status fail_at(const dae_scan *scan, const char *place, wits_status status, const char *complaint,
@@ -44,14 +48,58 @@ static const char *attribute_of(const char *tag, const char *end, const char *na
 {
     size_t length = strlen(name);
     for (const char *at = tag + 1; at + length + 1 < end; at++) {
-        if (strchr(" \t\n", at[-1]) && strncmp(at, name, length) == 0 && at[length] == '=')
-            return at + length + 2 + (at[length + 2] == '#');
+        if (!strchr(" \t\n", at[-1]) || strncmp(at, name, length) != 0)
+            continue;
+        const char *quote = at + length + strspn(at + length, "= \t\n");
+        if (*quote == '"' || *quote == '\'')
+            return quote + 1 + (quote[1] == '#');
     }
     return NULL;
 }
 
+static int compare_id_texts(const char *a, const char *b)
+{
+    size_t a_length = strcspn(a, "\"'"), b_length = strcspn(b, "\"'");
+    return a_length != b_length ? (a_length < b_length ? -1 : 1) : memcmp(a, b, a_length);
+}
+
+// NaN if it is there and is no count.
+static double count_attribute(const char *tag, const char *end, const char *name, double otherwise)
+{
+    const char *value = attribute_of(tag, end, name);
+    if (!value)
+        return otherwise;
+    value += strspn(value, " +");
+    size_t digits = strspn(value, "0123456789");
+    return digits > 0 && digits < 10 ? (double)strtol(value, NULL, 10) : NAN;
+}
+
+static wits_status check_array_reach(dae_scan *scan, const char *tag, const char *end, wits_error *error)
+{
+    if (is_named(tag, "accessor")) {
+        const char *source = attribute_of(tag, end, "source");
+        double items = count_attribute(tag, end, "count", 0);
+        double last =
+            count_attribute(tag, end, "offset", 0) + (items - 1) * count_attribute(tag, end, "stride", 1);
+        bool reads = items != 0 && source && scan->array_id && compare_id_texts(source, scan->array_id) == 0;
+        scan->spare = reads ? scan->array_count - last : INFINITY;
+    } else if (!is_named(tag, "param")) {
+        scan->spare = INFINITY;
+    }
+    if (is_named(tag, "float_array")) {
+        scan->array_id = attribute_of(tag, end, "id");
+        scan->array_count = count_attribute(tag, end, "count", 0);
+    }
+    if (!(scan->spare >= 1))
+        return fail_at(scan, tag, WITS_BAD_DATA, "an accessor reads past the `count` of its float_array",
+                       error);
+    scan->spare -= is_named(tag, "param");
+    return WITS_OK;
+}
+
 static wits_status open_tag(dae_scan *scan, const char *tag, const char *end, wits_error *error)
 {
+    WH_TRY(check_array_reach(scan, tag, end, error));
     const char *target = is_named(tag, "instance_node") ? attribute_of(tag, end, "url") : NULL;
     if (target && !wh_list_push(&scan->instances, target))
         return wh_out_of_memory(error);
@@ -96,9 +144,7 @@ static wits_status scan_tags(dae_scan *scan, wits_error *error)
 
 static int compare_ids(const void *first, const void *second)
 {
-    const char *a = ((const dae_holder *)first)->id, *b = ((const dae_holder *)second)->id;
-    size_t a_length = strcspn(a, "\"'"), b_length = strcspn(b, "\"'");
-    return a_length != b_length ? (a_length < b_length ? -1 : 1) : memcmp(a, b, a_length);
+    return compare_id_texts(((const dae_holder *)first)->id, ((const dae_holder *)second)->id);
 }
 
 // A ring has no bottom, so it too ends at the limit.
@@ -119,7 +165,7 @@ static bool measure_holder(const dae_scan *scan, dae_holder *holder, uint32_t de
 wits_status wh_vet_dae(wh_level_file *file, wits_error *error)
 {
     WH_TRY(wits_file_decode(&file->content, error));
-    dae_scan scan = {.text = file->content.bytes};
+    dae_scan scan = {.text = file->content.bytes, .spare = INFINITY};
     wits_status status = scan_tags(&scan, error);
     if (scan.holders.items)
         qsort(scan.holders.items, scan.holders.count, sizeof *scan.holders.items, compare_ids);

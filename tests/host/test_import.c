@@ -226,6 +226,29 @@ TEST(nothing_wrong_is_read_silently)
                   (wits_bounds){{0, 0, 0}, {1, 0, 2}}, 0);
 }
 
+static const char *dae_reading(const char *array, const char *accessor)
+{
+    char text[400];
+    (void)snprintf(
+        text, sizeof text,
+        "<COLLADA><source><float_array id=\"a\" %s>0 0 6 2 0 6 0 4 6</float_array>\n<technique_common>"
+        "<accessor source=\"#a\" "
+        "%s><param/><param/><param/></accessor></technique_common></source></COLLADA>",
+        array, accessor);
+    return write_temp("a.dae", text);
+}
+
+TEST(a_dae_is_not_read_past_its_arrays)
+{
+    assert_refused(dae_reading("count = '9'", "count='3' stride='3'"), "empty", 0);
+    assert_refused(dae_reading("count='8'", "count='3' stride='3'"), "reads past", 2);
+    assert_refused(dae_reading("count='-1'", "count='3' stride='3'"), "reads past", 2);
+    assert_refused(dae_reading("", "count='3' stride='3'"), "reads past", 2);
+    assert_refused(dae_reading("count='9'", "count='3' stride='3' offset='1'"), "reads past", 2);
+    assert_refused(dae_reading("count='9'", "count='3' stride='999999999'"), "reads past", 2);
+    assert_refused(dae_reading("count='9'", "count='4294967295' stride='3'"), "reads past", 2);
+}
+
 TEST(a_file_cut_short_is_refused)
 {
     static const char *const names[] = {"formats/BoxTextured.glb",
@@ -281,5 +304,5 @@ TEST(a_map_becomes_a_grid)
 TEST_MAIN(RUN(public_files_have_their_published_extents), RUN(an_obj_reads_the_same_however_it_was_saved),
           RUN(surfaces_take_the_area_named_like_their_material_or_object),
           RUN(a_mirrored_node_still_faces_up), RUN(a_dae_declares_its_unit_and_up_axis),
-          RUN(nothing_wrong_is_read_silently), RUN(a_file_cut_short_is_refused), RUN(deep_nesting_is_refused),
-          RUN(a_map_becomes_a_grid))
+          RUN(nothing_wrong_is_read_silently), RUN(a_dae_is_not_read_past_its_arrays),
+          RUN(a_file_cut_short_is_refused), RUN(deep_nesting_is_refused), RUN(a_map_becomes_a_grid))
