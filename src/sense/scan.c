@@ -97,8 +97,8 @@ static bool gather_all_looks(scan_job *job, uint32_t subjects)
                 count * sizeof(wt_look));
         senses->looks.count += count;
     }
-    // Any worker may get all of the work next time.
-    uint64_t pairs = 0;
+    // Any worker may get all of the work next time. And with room for one, even no pairs lie somewhere.
+    uint64_t pairs = 1;
     for (uint32_t worker = 0; worker < senses->env->workers; worker++)
         pairs += senses->workers[worker].pairs.count;
     for (uint32_t worker = 0; worker < senses->env->workers; worker++) {

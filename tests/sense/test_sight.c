@@ -1,4 +1,6 @@
+#include "sense/state.h"
 #include "sense/watch.h"
+#include "world/world.h"
 
 #include <stdio.h>
 
@@ -152,6 +154,20 @@ TEST(a_target_is_lost_once_and_forgotten_once_where_it_was_last_seen)
     assert_int_equal(logged_count, 1);
     assert_near(sole(WITS_EVENT_FORGOT).time - seen, 18, STEP); // (1 - 0.1) / 0.05
     assert_at(sole(WITS_EVENT_FORGOT).at, 10, 0, 0);
+}
+
+// Such a look has no pairs, and in C even 0 may not be added to a null pointer.
+TEST(a_loaded_world_may_lose_a_target_before_it_has_seen_anything)
+{
+    stage_pair("true", "at: [10, 0, 0]", "");
+    watch(1);
+    command("{actor: b, warp: [30, 0, 0]}");
+    wits_world *loaded = world_copy(NULL, world);
+    wits_world_destroy(world);
+    world = loaded;
+    watch(1);
+    assert_at(sole(WITS_EVENT_LOST).at, 10, 0, 0);
+    assert_non_null(world->senses->workers[0].pairs.items);
 }
 
 TEST(a_blink_within_the_grace_loses_nothing)
@@ -376,6 +392,7 @@ TEST_MAIN(RUN(actors_with_no_team_see_each_other_and_do_not_fight),
           RUN(a_target_behind_a_low_wall_is_noticed_slowly_and_a_crouched_one_never),
           RUN(awareness_falls_out_of_sight),
           RUN(a_target_is_lost_once_and_forgotten_once_where_it_was_last_seen),
+          RUN(a_loaded_world_may_lose_a_target_before_it_has_seen_anything),
           RUN(a_blink_within_the_grace_loses_nothing),
           RUN(a_spotted_target_stays_in_sight_out_to_the_lose_range),
           RUN(the_sides_of_a_body_show_round_a_post), RUN(a_fan_sees_only_what_its_rays_meet),
