@@ -151,9 +151,10 @@ static float storey_slack(const wits_navmesh *mesh)
     return wt_max(mesh->def.step, 0.2f);
 }
 
-static void try_walls(ground_search *search, uint32_t poly)
+static void try_walls(ground_search *search, uint32_t poly, const wt_nav_box *box)
 {
     const wits_navmesh *mesh = search->mesh;
+    double least_rise = gap_to_range(search->point.y, box->min_y, box->max_y);
     const wt_nav_poly *record = &mesh->polys.items[poly];
     const wt_nav_edge *edges = mesh->edges.items + record->first_edge;
     for (uint32_t next = 0, e = record->edge_count - 1; next < record->edge_count; e = next++) {
@@ -161,7 +162,7 @@ static void try_walls(ground_search *search, uint32_t poly)
             continue;
         double x = search->x, z = search->z;
         double flat = move_onto_edge(&edges[e], &edges[next], &x, &z) * mesh->unit * mesh->unit;
-        if (flat >= search->squared)
+        if (flat + least_rise * least_rise >= search->squared)
             continue;
         float y = height_in_steps(mesh, poly, x, z);
         double rise = (double)y - search->point.y;
@@ -173,13 +174,23 @@ static void try_walls(ground_search *search, uint32_t poly)
     }
 }
 
+// A tile has few patches, and what a walker can reach may be a small part of the whole.
+static bool search_takes_tile(const ground_search *search, const wt_nav_tile *tile)
+{
+    wt_run patches = tile->runs[WT_NAV_PATCHES];
+    for (uint32_t i = patches.first; search->reached && i < patches.first + patches.count; i++)
+        if (wt_nav_zone_reached(search->reached, search->mesh->patches.items[i].zone))
+            return true;
+    return !search->reached && tile->runs[WT_NAV_POLYS].count > 0;
+}
+
 static void search_walls_of_tile(ground_search *search, uint32_t slot)
 {
     if (slot == WT_NONE)
         return;
     const wt_nav_tile *tile = &search->mesh->tiles.items[slot];
     wt_run polys = tile->runs[WT_NAV_POLYS];
-    if (polys.count == 0 || squared_to_box(search, &tile->box) >= search->squared)
+    if (!search_takes_tile(search, tile) || squared_to_box(search, &tile->box) >= search->squared)
         return;
     const wt_nav_box *boxes = search->mesh->boxes.items + tile->runs[WT_NAV_BOXES].first;
     for (uint32_t first = 0; first < polys.count; first += WT_BOX_GROUP) {
@@ -187,7 +198,7 @@ static void search_walls_of_tile(ground_search *search, uint32_t slot)
             continue;
         for (uint32_t p = first; p < wt_min_uint(first + WT_BOX_GROUP, polys.count); p++)
             if (squared_to_box(search, &boxes[p]) < search->squared && search_takes(search, polys.first + p))
-                try_walls(search, polys.first + p);
+                try_walls(search, polys.first + p, &boxes[p]);
     }
 }
 
@@ -199,7 +210,7 @@ static void search_walls_everywhere(ground_search *search)
     double least = DBL_MAX;
     for (uint32_t slot = 0; slot < mesh->tiles.count; slot++) {
         const wt_nav_tile *tile = &mesh->tiles.items[slot];
-        double squared = tile->runs[WT_NAV_POLYS].count ? squared_to_box(search, &tile->box) : DBL_MAX;
+        double squared = search_takes_tile(search, tile) ? squared_to_box(search, &tile->box) : DBL_MAX;
         nearest = squared < least ? slot : nearest;
         least = squared < least ? squared : least;
     }
@@ -222,7 +233,7 @@ static void search_walls(ground_search *search, wt_tile_key center)
 {
     const wits_navmesh *mesh = search->mesh;
     search_walls_of_tile(search, wt_nav_find_tile(mesh, center.x, center.z));
-    for (int32_t ring = 1; ring <= 2 || 4 * (uint64_t)ring * ring <= mesh->tiles.count; ring++) {
+    for (int32_t ring = 1; ring <= 2 || 32 * (uint64_t)ring * ring <= mesh->tiles.count; ring++) {
         bool in_range = false;
         for (int32_t z = center.z - ring; z <= center.z + ring; z++) {
             int32_t stride = z == center.z - ring || z == center.z + ring ? 1 : 2 * ring;

@@ -109,10 +109,14 @@ bool wt_nav_reachable(const wits_navmesh *mesh, wt_nav_scratch *scratch, uint32_
 /// Marks every zone that can be reached, for the two calls below.
 void wt_nav_reach(const wits_navmesh *mesh, wt_nav_scratch *scratch, uint32_t from_poly, uint32_t areas);
 
+static inline bool wt_nav_zone_reached(const wt_nav_scratch *scratch, uint32_t zone)
+{
+    return zone / 64 < scratch->reached.count && (scratch->reached.items[zone / 64] >> zone % 64 & 1);
+}
+
 static inline bool wt_nav_reached(const wits_navmesh *mesh, const wt_nav_scratch *scratch, uint32_t poly)
 {
-    uint32_t zone = wt_poly_zone(mesh, poly);
-    return zone / 64 < scratch->reached.count && (scratch->reached.items[zone / 64] >> zone % 64 & 1);
+    return wt_nav_zone_reached(scratch, wt_poly_zone(mesh, poly));
 }
 
 /// The marked ground nearest to a point, at any distance: where a partial path ends. False only if the

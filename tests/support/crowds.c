@@ -197,7 +197,7 @@ static void judge_events(judge *j)
 {
     uint32_t count;
     const wits_event *events = wits_world_events(j->world, &count);
-    for (const wits_event *event = events; event < events + count; event++)
+    for (const wits_event *event = events; count > 0; count--, event++)
         for (uint32_t i = 0; i < j->count; i++) {
             judged *one = &j->all[i];
             if (j->actors[i] != event->actor)
