@@ -182,6 +182,12 @@ bool wt_nav_hole_at(const wits_navmesh *mesh, wits_vec3 point, wits_obstacle *ob
     return false;
 }
 
+static void mark_round_hole(wits_navmesh *mesh, const wt_nav_hole *hole)
+{
+    wt_nav_mark_box(mesh, hole->bounds, WT_STALE_CUT);
+    wt_nav_mark_leaps_through(mesh, hole);
+}
+
 void wt_nav_set_hole(wits_navmesh *mesh, uint32_t slot, const wt_nav_hole *given)
 {
     wt_nav_hole *hole = &mesh->store->holes.items[slot];
@@ -189,7 +195,7 @@ void wt_nav_set_hole(wits_navmesh *mesh, uint32_t slot, const wt_nav_hole *given
     if (hole->stamp == given->stamp)
         return;
     if (hole->stamp)
-        wt_nav_mark_box(mesh, hole->bounds, WT_STALE_CUT);
+        mark_round_hole(mesh, hole);
     mesh->store->hole_sum += given->stamp - hole->stamp;
     *hole = *given;
     if (!hole->stamp)
@@ -198,7 +204,7 @@ void wt_nav_set_hole(wits_navmesh *mesh, uint32_t slot, const wt_nav_hole *given
     float reach = mesh->def.radius + (float)(0.13 * hole_radius(mesh, &hole->shape) + 2 * mesh->unit);
     hole->bounds.min = wt_sub3(hole->bounds.min, wt_v3(reach, 0, reach));
     hole->bounds.max = wt_add3(hole->bounds.max, wt_v3(reach, 0, reach));
-    wt_nav_mark_box(mesh, hole->bounds, WT_STALE_CUT);
+    mark_round_hole(mesh, hole);
 }
 
 bool wt_nav_reserve_holes(wits_navmesh *mesh, uint32_t count)

@@ -1,6 +1,6 @@
 // Finding drops and jumps. From points along each wall of a baked tile, rays feel their way straight out
 // through the level. They need no other tile and ignore obstacles, so leaps are as much a function of the
-// level as the tile is, and are saved with it.
+// level as the tile is, and are saved with it. Holes are minded later, when leaps become ways.
 #include "nav/store.h"
 
 static const float leap_spacing = 1;   // metres between take-offs along a wall
@@ -180,4 +180,72 @@ wits_status wt_nav_find_leaps(const wits_navmesh *mesh, wits_level *level, wt_na
     leap_job job = {mesh, level, tiles, 0};
     wt_parallel_for(mesh->env, count, 1, find_leaps_of_tiles, &job);
     return job.failures ? wt_out_of_memory(error) : WITS_OK;
+}
+
+// Holes in the air
+
+// The distance from a convex shape falls and then rises along a line, so thirds close in on the least.
+static bool line_nears_shape(const wt_shape *shape, wits_vec3 a, wits_vec3 b, float reach)
+{
+    float share;
+    wits_vec3 normal;
+    if (wt_shape_cast(shape, a, b, &share, &normal)) // a point agent has no reach
+        return true;
+    for (uint32_t i = 0; i < 20; i++) {
+        wits_vec3 first = wt_mix3(a, b, 1.0f / 3), second = wt_mix3(a, b, 2.0f / 3);
+        float near = wt_distance3(first, wt_shape_nearest(shape, first));
+        float far = wt_distance3(second, wt_shape_nearest(shape, second));
+        if (wt_min(near, far) <= reach)
+            return true;
+        if (near < far)
+            b = second;
+        else
+            a = first;
+    }
+    return false;
+}
+
+// The body is a stack of balls from knee to head, as wide as the rays were. It goes straight out, and then
+// down if it drops.
+static bool hole_blocks_leap(const wits_navmesh *mesh, const wt_nav_hole *hole, const wt_leap *leap)
+{
+    const wits_bake_def *def = &mesh->def;
+    float knee = wt_min(def->step + 0.05f, def->height / 2), head = 0.95f * def->height;
+    wits_bounds air = {wt_min3(leap->from, leap->to), wt_raise(wt_max3(leap->from, leap->to), head)};
+    if (!hole->stamp || !wt_bounds_touch(hole->bounds, air))
+        return false;
+    float ball = wt_min(0.8f * def->radius, (head - knee) / 2), low = knee + ball, high = head - ball;
+    wits_vec3 over = leap->kind == WITS_LINK_DROP ? wt_lift(wt_flat(leap->to), leap->from.y) : leap->to;
+    int32_t gaps = wt_floor_int((high - low) / wt_max(ball, def->height / 16)) + 1;
+    for (int32_t i = 0; i <= gaps; i++) {
+        float rise = wt_mix(low, high, (float)i / (float)gaps);
+        if (line_nears_shape(&hole->shape, wt_raise(leap->from, rise), wt_raise(over, rise), ball))
+            return true;
+    }
+    return line_nears_shape(&hole->shape, wt_raise(over, high), wt_raise(leap->to, low), ball);
+}
+
+bool wt_leap_blocked(const wits_navmesh *mesh, const wt_leap *leap)
+{
+    for (uint32_t slot = 0; slot < mesh->store->holes.count; slot++)
+        if (hole_blocks_leap(mesh, &mesh->store->holes.items[slot], leap))
+            return true;
+    return false;
+}
+
+void wt_nav_mark_leaps_through(wits_navmesh *mesh, const wt_nav_hole *hole)
+{
+    float reach = wt_leap_reach(mesh), snap = wt_leap_snap(mesh);
+    if (reach == 0)
+        return;
+    for (wt_tile_walk walk = wt_tiles_in(mesh, wt_bounds_widen(hole->bounds, reach + snap));
+         wt_next_tile(&walk);) {
+        const wt_nav_baked *baked = &wt_source(mesh, walk.slot)->baked;
+        for (uint32_t i = 0; i < baked->leaps.count; i++) {
+            const wt_leap *leap = &baked->leaps.items[i];
+            wits_bounds ends = {wt_min3(leap->from, leap->to), wt_max3(leap->from, leap->to)};
+            if (hole_blocks_leap(mesh, hole, leap))
+                wt_nav_mark_box(mesh, wt_bounds_widen(ends, snap), WT_STALE_LEAPS);
+        }
+    }
 }

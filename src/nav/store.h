@@ -14,7 +14,8 @@
 
 #define WT_NAV_LIMIT (1 << 30) // steps of the lattice from the origin
 
-/// A drop or a jump through air that the bake found clear. It becomes a way while both ends have ground.
+/// A drop or a jump through air that the bake found clear. It becomes a way while both ends have ground,
+/// and no hole is in that air.
 typedef struct wt_leap {
     wits_vec3 from, to;
     uint32_t kind; // a wits_link_kind
@@ -329,6 +330,10 @@ void wt_nav_strip_ways(wits_navmesh *mesh);
 float wt_leap_reach(const wits_navmesh *mesh);
 /// How far an end of a leap may lie from the ground.
 float wt_leap_snap(const wits_navmesh *mesh);
+/// Whether an obstacle that carves stands in its way through the air.
+bool wt_leap_blocked(const wits_navmesh *mesh, const wt_leap *leap);
+/// Marks the tiles of the leaps that a hole blocks.
+void wt_nav_mark_leaps_through(wits_navmesh *mesh, const wt_nav_hole *hole);
 wits_status wt_nav_find_leaps(const wits_navmesh *mesh, wits_level *level, wt_nav_baked *tiles,
                               uint32_t count, wits_error *error);
 

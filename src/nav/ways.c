@@ -161,7 +161,8 @@ static bool offer_leap(wits_navmesh *mesh, uint32_t slot, wits_bounds near, cons
         !(two_way && wt_bounds_touch(near, (wits_bounds){leap->to, leap->to})))
         return true;
     if (!wt_nav_nearest(mesh, leap->to, snap, WITS_ALL_AREAS, false, &to) ||
-        !wt_nav_nearest(mesh, leap->from, snap, WITS_ALL_AREAS, false, &from) || from.poly == to.poly)
+        !wt_nav_nearest(mesh, leap->from, snap, WITS_ALL_AREAS, false, &from) || from.poly == to.poly ||
+        wt_leap_blocked(mesh, leap))
         return true;
     wt_nav_way way = {{from.at, from.at}, {to.at, to.at},      from.poly, to.poly, WT_NONE, -1,
                       WITS_AREA_JUMP,     (uint8_t)leap->kind, false};

@@ -157,6 +157,69 @@ TEST(a_jump_needs_clear_air)
     site_free(&place);
 }
 
+TEST(an_obstacle_in_the_air_closes_a_leap_until_it_goes)
+{
+    static const struct {
+        float gap, rise;
+        wits_vec3 at, sides; // clear of the ground at both ends
+        bool blocks;
+    } cases[] = {{2.8f, 0, {15, 1, 11.4f}, {40, 2, 0.02f}, true},
+                 {2.8f, 0, {15, 1, 11.4f}, {40, 0.05f, 0.05f}, true},
+                 {2.8f, 0, {15, -1, 11.4f}, {40, 2, 0.5f}, false},
+                 {2.8f, 0, {15, 3.2f, 11.4f}, {40, 2, 0.5f}, false},
+                 {0, -1.9f, {15, 1.3f, 10.6f}, {40, 1, 0.05f}, true},
+                 {0, -1.9f, {15, 3, 10.6f}, {40, 1, 0.05f}, false}};
+    for (uint32_t i = 0; i < 2 * WT_COUNT(cases); i++) {
+        wits_bake_def def = agent_of(i % 2 ? 0.5f : 0.3f, i % 2 ? 0 : 4);
+        def.drop_height = 2;
+        def.jump_distance = 3;
+        site place = two_floors(def, cases[i / 2].gap, cases[i / 2].rise);
+        wits_vec3 goal = wt_raise(far_side, cases[i / 2].rise);
+        uint32_t ways = place.mesh->way_count;
+        wits_obstacle door = site_add_crate(&place, cases[i / 2].at, cases[i / 2].sides, 0);
+        site_update(&place);
+        assert_int_equal(nav_reaches(place.mesh, near_side, goal), !cases[i / 2].blocks);
+        assert_int_equal(place.mesh->way_count, cases[i / 2].blocks ? 0 : ways);
+        assert_ok(wits_level_remove_obstacle(place.level, door, &test_error));
+        site_update(&place);
+        assert_true(nav_reaches(place.mesh, near_side, goal));
+        assert_int_equal(place.mesh->way_count, ways);
+        site_free(&place);
+    }
+}
+
+TEST(the_leaps_that_are_open_do_not_depend_on_the_obstacles_that_have_been)
+{
+    wits_bake_def def = agent_of(0.5f, 4);
+    def.jump_distance = 3;
+    wits_random random;
+    wits_random_seed(&random, 1, 0);
+    site place = two_floors(def, 2.8f, 0);
+    uint32_t all = place.mesh->way_count;
+    wits_obstacle poles[3] = {0};
+    wits_vec3 spots[3], sides = {0.1f, 3, 0.1f};
+    for (uint32_t round = 0; round < CASES(24, 6); round++) {
+        spots[round % 3] = wt_v3(wits_random_float(&random, 2, 28), 1, 11.4f);
+        if (poles[round % 3])
+            assert_ok(wits_level_remove_obstacle(place.level, poles[round % 3], &test_error));
+        poles[round % 3] = site_add_crate(&place, spots[round % 3], sides, 0);
+        site_update(&place);
+        assert_ok(wits_navmesh_validate(place.mesh, &test_error));
+        site fresh = two_floors(def, 2.8f, 0);
+        for (uint32_t i = 0; i < 3 && i <= round; i++) {
+            site_add_crate(&fresh, spots[i], sides, 0);
+            for (uint32_t w = 0; w < place.mesh->ways.count; w++)
+                if (place.mesh->ways.items[w].from_poly != WT_NONE)
+                    assert_at_least(fabsf(place.mesh->ways.items[w].from[0].x - spots[i].x), 0.44);
+        }
+        site_update(&fresh);
+        assert_int_equal(place.mesh->way_count, fresh.mesh->way_count);
+        assert_between(place.mesh->way_count, all - 12, all);
+        site_free(&fresh);
+    }
+    site_free(&place);
+}
+
 TEST(ramps_and_stairs_across_seams_have_no_leaps)
 {
     wits_bake_def def = agent_of(0.5f, 4);
@@ -170,7 +233,9 @@ TEST(ramps_and_stairs_across_seams_have_no_leaps)
     site_free(&place);
 }
 
-TEST_MAIN(RUN(ramps_and_stairs_across_seams_have_no_leaps), RUN(a_link_is_switched_moved_masked_and_removed),
+TEST_MAIN(RUN(an_obstacle_in_the_air_closes_a_leap_until_it_goes),
+          RUN(the_leaps_that_are_open_do_not_depend_on_the_obstacles_that_have_been),
+          RUN(ramps_and_stairs_across_seams_have_no_leaps), RUN(a_link_is_switched_moved_masked_and_removed),
           RUN(mistakes_in_a_link_are_named), RUN(a_wide_link_is_open_all_along_but_for_a_crate),
           RUN(a_long_link_goes_and_returns_with_its_tile), RUN(drops_and_jumps_keep_to_their_limits),
           RUN(a_jump_needs_clear_air))
