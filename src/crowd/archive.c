@@ -5,8 +5,9 @@
 #define AGENT_INTEGER_BYTES (offsetof(wt_agent, first_corner) - offsetof(wt_agent, flags))
 #define ROUTE_CORNER_FLOATS (offsetof(wt_route_corner, poly) / sizeof(float))
 #define GATE_FLOATS (offsetof(wt_gate, backward) / sizeof(float))
+#define ABSENCE_FLOATS (offsetof(wt_absence, slot) / sizeof(float))
 
-_Static_assert(AGENT_FLOATS == 66 && AGENT_INTEGER_BYTES == 56,
+_Static_assert(AGENT_FLOATS == 70 && AGENT_INTEGER_BYTES == 60,
                "this is the file format, and has no padding");
 
 /// No length, speed or time in a crowd comes near this, and products of a few such are still finite.
@@ -32,9 +33,10 @@ static bool agent_is_sound(const wt_crowd *crowd, const wt_agent *agent)
     least = wt_min(wt_min(least, agent->link_time), wt_min(agent->jump_time, agent->remaining));
     return floats_are_modest(agent, AGENT_FLOATS) && least >= 0 && (agent->flags & WT_AGENT_EXISTS) &&
            agent->type < WITS_MAX_AGENT_TYPES && agent->avoidance <= WITS_AVOIDANCE_HIGH &&
-           agent->priority < 100 && agent->order < WT_ORDERS && agent->activity <= WITS_AGENT_STEERING &&
-           agent->steering <= WITS_STEER_WANDER && agent->gate <= crowd->gates.count &&
-           agent->filter <= crowd->filters.count && agent->flock <= crowd->flocks.count;
+           agent->priority < 100 && agent->lent_priority < 100 && agent->order < WT_ORDERS &&
+           agent->activity <= WITS_AGENT_STEERING && agent->steering <= WITS_STEER_WANDER &&
+           agent->gate <= crowd->gates.count && agent->filter <= crowd->filters.count &&
+           agent->flock <= crowd->flocks.count;
 }
 
 /// Only the corners that are still ahead, so the result does not depend on where they are kept.
@@ -108,6 +110,15 @@ static void archive_gate(wt_archive *archive, wt_gate *gate)
     wt_archive_check(archive, floats_are_modest(gate, GATE_FLOATS), "a gate");
 }
 
+static void archive_absence(wt_archive *archive, wt_absence *absence, uint32_t span)
+{
+    wt_archive_bytes(archive, absence, ABSENCE_FLOATS * sizeof(float));
+    wt_archive_index(archive, &absence->slot, span);
+    wt_archive_index(archive, &absence->ushered, span + 1);
+    wt_archive_check(archive, floats_are_modest(absence, ABSENCE_FLOATS) && absence->depth >= 0,
+                     "an agent that makes way");
+}
+
 static void archive_plan_queue(wt_archive *archive, wt_crowd *crowd)
 {
     uint32_t count = wt_archive_count(archive, crowd->queue.count - crowd->queue_head, sizeof(uint32_t));
@@ -140,6 +151,9 @@ void wt_crowd_archive(wt_archive *archive, wt_crowd *crowd)
     archive_plan_queue(archive, crowd);
 
     uint32_t span = wt_actors_span(crowd->actors);
+    wt_archive_array(archive, env, &crowd->absences, sizeof(wt_absence));
+    for (uint32_t i = 0; i < crowd->absences.count; i++)
+        archive_absence(archive, &crowd->absences.items[i], span);
     if (wt_loading(archive)) {
         crowd->corners.count = 0;
         for (uint32_t slot = span; slot < crowd->capacity; slot++) {

@@ -12,6 +12,8 @@
 #define AVOID_MAX_LIMITS (WT_MAX_NEIGHBORS + AVOID_MAX_HAZARDS + AVOID_MAX_WALLS)
 #define AVOID_SKIN 0.05f // metres by which bodies may overlap, so that a packed crowd can still shuffle
 #define AVOID_WALL_GAP 0.005f
+/// Metres from the origin within which floats are so fine that carrying their rounding would only add noise.
+#define AVOID_FINE_RANGE 256.0f
 #define AVOID_SMOOTHING 0.1f  // seconds
 #define AVOID_SHOVE_FADE 5.0f // each second
 
@@ -298,16 +300,18 @@ static wt_vec2 way_out_of_notch(const wt_walker *walker, const uint32_t *walls, 
 }
 
 /// Walls are found by walking into them: each that is met becomes a limit, and the move is tried again.
-/// Returns how many it met, and gives `end` without its height.
+/// Returns how many it met, and gives `end` without its height, and what rounding left out of the move.
 static uint32_t try_move(const wt_walker *walker, wt_vec2 *velocity, wt_speed_limit *limits, uint32_t count,
-                         uint32_t walls[AVOID_MAX_WALLS], wt_place *end)
+                         uint32_t walls[AVOID_MAX_WALLS], wt_place *end, wt_vec2 *carry)
 {
     wt_place from = wt_agent_place(walker->agent);
-    wt_vec2 wanted = *velocity;
+    wt_vec2 wanted = *velocity, owed = walker->agent->carry;
     for (uint32_t met = 0;; met++) {
         wt_nav_move move;
         *velocity = keep_to_limits(wanted, limits, count + met);
-        wt_vec2 to = wt_along2(wt_flat(from.at), *velocity, walker->dt);
+        // Far from the origin, a step may be shorter than the spacing of floats.
+        wt_vec2 step = wt_along2(owed, *velocity, walker->dt), to = wt_add2(wt_flat(from.at), step);
+        *carry = wt_sub2(step, wt_sub2(to, wt_flat(from.at)));
         if (within_own_poly(walker, to)) {
             *end = (wt_place){wt_lift(to, 0), from.poly};
             return met;
@@ -318,9 +322,13 @@ static uint32_t try_move(const wt_walker *walker, wt_vec2 *velocity, wt_speed_li
             return met;
         if (met == AVOID_MAX_WALLS) {
             *velocity = wt_scale2(*velocity, move.share);
+            *carry = wt_v2(0, 0);
             return met;
         }
         wt_vec2 into = wt_scale2(wt_nav_wall_normal(walker->mesh, move.wall), -1);
+        // It stands off by what the next try may be rounded by, or it would meet the same wall again.
+        float rounding = (fabsf(from.at.x) + fabsf(from.at.z)) * (FLT_EPSILON / 2);
+        owed = wt_along2(owed, into, -wt_max(wt_dot2(owed, into) + rounding, 0));
         float room = wt_dot2(wt_flat(wt_sub3(move.end.at, from.at)), into);
         if (met > 0 && move.wall == walls[met - 1]) // by rounding, which a hair outwards will mend
             wanted = wt_limit2(wt_along2(wanted, into, -wt_max(wt_dot2(wanted, into), 0) - 0.02f),
@@ -337,7 +345,8 @@ static wt_vec2 move_within_limits(const wt_walker *walker, wt_vec2 velocity, wt_
     wt_agent *agent = walker->agent;
     uint32_t walls[AVOID_MAX_WALLS];
     wt_place end;
-    uint32_t met = try_move(walker, &velocity, limits, count, walls, &end);
+    wt_vec2 carry;
+    uint32_t met = try_move(walker, &velocity, limits, count, walls, &end, &carry);
     // It stops leaning on what it has touched, and spends its acceleration on getting along.
     for (uint32_t i = count; i < count + met; i++) {
         float leaning = wt_dot2(wt_add2(walker->wanted, agent->dodge), limits[i].normal);
@@ -347,12 +356,13 @@ static wt_vec2 move_within_limits(const wt_walker *walker, wt_vec2 velocity, wt_
         wt_vec2 way = way_out_of_notch(walker, walls, met);
         if (way.x != 0 || way.z != 0) {
             velocity = wt_limit2(wt_scale2(way, 1 / walker->dt), agent->speed);
-            try_move(walker, &velocity, limits, count, walls, &end);
+            try_move(walker, &velocity, limits, count, walls, &end, &carry);
         }
     }
     if (agent->flags & WT_AGENT_MOVES_ACTOR) {
         agent->at = wt_lift(wt_flat(end.at), wt_nav_height(walker->mesh, end.poly, wt_flat(end.at)));
         agent->poly = end.poly;
+        agent->carry = fabsf(end.at.x) + fabsf(end.at.z) > AVOID_FINE_RANGE ? carry : wt_v2(0, 0);
     }
     return velocity;
 }

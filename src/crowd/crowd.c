@@ -24,7 +24,8 @@ wt_crowd *wt_crowd_create(wt_crowd_setting setting)
         crowd->workers[i].search.env = crowd->workers[i].scratch.env = crowd->env;
     for (uint32_t i = 0; made && i < crowd->env->workers; i++)
         made = wt_array_reserve(crowd->env, &crowd->workers[i].found, 1024);
-    made = made && wt_array_reserve(crowd->env, &crowd->gates, 16);
+    made = made && wt_array_reserve(crowd->env, &crowd->gates, 16) &&
+           wt_array_reserve(crowd->env, &crowd->absences, 64);
     for (uint32_t i = 0; made && i < WT_CROWD_WORDS; i++)
         made = wt_word(crowd->events, words[i], &crowd->words[i], NULL) == WITS_OK;
     if (made)
@@ -43,23 +44,15 @@ void wt_crowd_destroy(wt_crowd *crowd)
         wt_nav_scratch_free(&crowd->workers[i].scratch);
         wt_array_free(env, &crowd->workers[i].found);
     }
-    void *blocks[] = {crowd->workers,
-                      crowd->agents,
-                      crowd->calls,
-                      crowd->spots,
-                      crowd->presences,
-                      crowd->first_notes,
-                      crowd->near_gate,
-                      crowd->lanes,
-                      crowd->filters.items,
-                      crowd->flocks.items,
-                      crowd->gates.items,
-                      crowd->corners.items,
-                      crowd->spare_corners.items,
-                      crowd->queue.items,
-                      crowd->callers.items,
-                      crowd->bodies.items,
-                      crowd->hazards.items,
+    void *blocks[] = {crowd->workers,       crowd->agents,
+                      crowd->calls,         crowd->spots,
+                      crowd->presences,     crowd->first_notes,
+                      crowd->near_gate,     crowd->lanes,
+                      crowd->filters.items, crowd->flocks.items,
+                      crowd->gates.items,   crowd->absences.items,
+                      crowd->corners.items, crowd->spare_corners.items,
+                      crowd->queue.items,   crowd->callers.items,
+                      crowd->bodies.items,  crowd->hazards.items,
                       crowd->notes.items};
     for (uint32_t i = 0; i < WT_COUNT(blocks); i++)
         wt_free(env, blocks[i]);
@@ -121,6 +114,7 @@ static void stand_at(wt_crowd *crowd, uint32_t slot, wits_vec3 point)
         place = (wt_place){point, WT_NONE};
     agent->at = place.at;
     agent->poly = place.poly;
+    agent->carry = wt_v2(0, 0);
 }
 
 static bool footing_kept(const wt_crowd *crowd, const wt_agent *agent)
@@ -201,8 +195,10 @@ void wt_agent_placed(wt_crowd *crowd, uint32_t slot, bool warped)
     // Whoever moves a standing agent means it to be there. One that the game moves at wits's suggestion is
     // only making room.
     if (warped || (agent->flags & WT_AGENT_MOVES_ACTOR)) {
-        if (!wt_agent_travels(agent) && (warped || agent->calm > 1))
+        if (!wt_agent_travels(agent) && (warped || agent->calm > 1)) {
             agent->home = agent->at;
+            agent->flags &= ~(uint32_t)WT_AGENT_AWAY;
+        }
     }
     if (!warped)
         return;
@@ -250,7 +246,6 @@ static void start_agent(wt_crowd *crowd, uint32_t slot)
     crowd->agents[slot] = (wt_agent){.flags = WT_AGENT_EXISTS,
                                      .poly = WT_NONE,
                                      .manner = (float)(bits & 0xffff) / 0x10000,
-
                                      .pace = -1,
                                      .pace_stopping_distance = -1,
                                      .calm = WT_CALM};
@@ -357,7 +352,7 @@ bool wt_agent_set_filter(wt_crowd *crowd, uint32_t slot, const wits_filter *filt
     if (number != agent->filter && agent->activity == WITS_AGENT_UNREACHABLE)
         agent->activity = WITS_AGENT_WALKING;
     if (number != agent->filter && agent->activity == WITS_AGENT_WALKING) {
-        agent->flags &= ~(uint32_t)WT_AGENT_RETURNING;
+        agent->flags &= ~(uint32_t)(WT_AGENT_RETURNING | WT_AGENT_AWAY | WT_AGENT_LEAVING);
         wt_agent_drop_path(agent);
         wt_agent_want_path(crowd, slot);
     }

@@ -18,19 +18,6 @@ static const wt_neighbor *fellow_at_goal(const wt_walker *walker)
     return NULL;
 }
 
-/// How near its goal it means to get.
-static float stopping_gap(const wt_walker *walker)
-{
-    const wt_agent *agent = walker->agent;
-    if (agent->flags & WT_AGENT_RETURNING)
-        return agent->slack;
-    if (agent->order == WT_ORDER_ESCORT)
-        return 0.2f * walker->size;
-    if (agent->flags & WT_AGENT_PARTIAL)
-        return wt_min(agent->stopping_distance, walker->size);
-    return agent->order == WT_ORDER_FOLLOW ? agent->following_gap : agent->stopping_distance;
-}
-
 static void measure_remaining(const wt_walker *walker)
 {
     wt_agent *agent = walker->agent;
@@ -147,8 +134,9 @@ static void mind_home(wt_walker *walker)
         agent->flags |= WT_AGENT_RETURNING;
         agent->returns += agent->returns < UINT8_MAX;
         wt_agent_want_path(walker->crowd, walker->slot);
-    } else if (agent->calm >= WT_CALM) {
+    } else if (agent->calm >= WT_CALM && !(agent->flags & WT_AGENT_AWAY)) {
         agent->returns = 0;
+        agent->setbacks = 0;
     }
 }
 
@@ -156,9 +144,9 @@ static void mind_home(wt_walker *walker)
 static float speed_for_path(const wt_walker *walker, float to_corner, float bend)
 {
     const wt_agent *agent = walker->agent;
-    float speed = wt_min(agent->speed, agent->remaining / walker->dt);
+    float speed = wt_min(wt_min(agent->speed, walker->most_speed), agent->remaining / walker->dt);
     if ((agent->flags & (WT_AGENT_BRAKES | WT_AGENT_RETURNING)) || agent->corner_count == 0) {
-        float gap = wt_max(stopping_gap(walker) - 0.02f, 0);
+        float gap = wt_max(wt_stopping_gap(agent, walker->size) - 0.02f, 0);
         speed = wt_min(speed, wt_braking_speed(agent, agent->remaining - gap, 0));
     }
     // It swings wide of the next leg by (v sin a)^2 / 2 acceleration, which this keeps to about its radius.
@@ -198,6 +186,13 @@ static void want_along_path(wt_walker *walker)
         walker->wanted = wt_along2(agent->drift, way, wt_min(speed, 2 * distance));
         agent->desired = walker->wanted = wt_limit2(walker->wanted, agent->speed);
     }
+    if (agent->flags & WT_AGENT_USHERED) {
+        agent->flags = (agent->flags | WT_AGENT_WAITING) & ~(uint32_t)WT_AGENT_USHERED;
+        walker->wanted = agent->retreat;
+        walker->rank = WT_RANK_USHERED;
+        // It looks where it goes, and then back at the lane.
+        agent->desired = wt_dot2(agent->retreat, agent->retreat) > 0 ? agent->retreat : agent->desired;
+    }
 }
 
 void wt_walker_follow(wt_walker *walker)
@@ -218,7 +213,10 @@ void wt_walker_follow(wt_walker *walker)
     // The further from its place, the sooner it is let through. At a shared goal, one place is like another.
     float astray = wt_clamp((agent->remaining - agent->slack) / walker->size - 1, 0,
                             WT_RANK_STANDING - WT_RANK_RETURNING);
-    if (agent->flags & WT_AGENT_RETURNING)
+    if (agent->flags & WT_AGENT_LEAVING)
+        walker->rank = WT_RANK_LEAVING + 2 * agent->manner +
+                       (float)((agent->lent_priority - agent->priority) * WT_RANKS);
+    else if (agent->flags & WT_AGENT_RETURNING)
         walker->rank =
             WT_RANK_STANDING - (fellow_at_goal(walker) || agent->returns > FOLLOW_RETURNS ? 0 : astray);
     else if (agent->order == WT_ORDER_ESCORT)
@@ -263,9 +261,14 @@ static void end_trip(const wt_walker *walker, bool at_speed)
     wt_agent *agent = walker->agent;
     wits_vec3 end =
         agent->corner_count ? wt_corners_of(walker->crowd, agent)[agent->corner_count - 1].at : agent->home;
-    float slack = wt_max(wt_flat_distance(agent->at, end), wt_min(stopping_gap(walker), walker->size));
+    float slack =
+        wt_max(wt_flat_distance(agent->at, end), wt_min(wt_stopping_gap(agent, walker->size), walker->size));
     bool returning = agent->flags & WT_AGENT_RETURNING, partial = agent->flags & WT_AGENT_PARTIAL;
+    uint32_t away = agent->flags & WT_AGENT_AWAY;
+    uint16_t setbacks = returning ? agent->setbacks : 0;
     wt_agent_halt(agent, returning ? agent->activity : partial ? WITS_AGENT_UNREACHABLE : WITS_AGENT_ARRIVED);
+    agent->flags |= away;
+    agent->setbacks = setbacks;
     if (!at_speed) {
         agent->home = end;
         agent->slack = slack;
@@ -278,7 +281,7 @@ static void end_trip(const wt_walker *walker, bool at_speed)
 static bool goal_is_held(const wt_walker *walker)
 {
     const wt_agent *agent = walker->agent;
-    float gap = stopping_gap(walker);
+    float gap = wt_stopping_gap(agent, walker->size);
     for (uint32_t i = 0; i < walker->neighbor_count && walker->neighbors[i].gap < walker->size; i++) {
         uint32_t slot = walker->neighbors[i].slot;
         const wt_presence *other = &walker->crowd->presences[slot];
@@ -286,7 +289,7 @@ static bool goal_is_held(const wt_walker *walker)
         bool cornered = other->bearing == WT_BEARING_STANDS && agent->stalled > 2 * FOLLOW_PATIENCE;
         if ((cornered || wt_stands_firm(agent, other)) && agent->remaining < 2 * touching &&
             wt_flat_distance(walker->crowd->spots[slot], wt_agent_goal(agent)) <
-                (cornered ? touching + gap : touching - gap) &&
+                (cornered ? touching + gap : wt_max(touching - gap, other->radius)) &&
             wt_dot2(other->velocity, other->velocity) < 0.01f)
             return true;
     }
@@ -372,7 +375,7 @@ void wt_walker_progress(wt_walker *walker)
         return;
     // A link may be long, and yet of no length from above.
     const wt_route_corner *corners = wt_corners_of(walker->crowd, agent);
-    if (agent->remaining <= wt_max(stopping_gap(walker), 0.01f)) {
+    if (agent->remaining <= wt_max(wt_stopping_gap(agent, walker->size), 0.01f)) {
         for (uint32_t i = 0; i < agent->corner_count; i++)
             if (corners[i].way != WT_NONE)
                 return;

@@ -34,13 +34,12 @@ static bool measure_chord(const wt_walker *walker, wt_place place, wt_vec2 acros
     return true;
 }
 
-/// Whether the ground is narrow here. A path may enter a door at a slant, so it tries three ways across, and
-/// gives the middle of the shortest and the way through.
-static bool measure_width(const wt_walker *walker, wt_place place, wt_vec2 way, wits_vec3 *middle,
-                          wt_vec2 *through)
+/// Whether the ground is narrower than `width` here. A path may enter a door at a slant, so it tries three
+/// ways across, and gives the middle of the shortest and the way through.
+static bool measure_width(const wt_walker *walker, wt_place place, wt_vec2 way, float width,
+                          wits_vec3 *middle, wt_vec2 *through)
 {
     static const wt_vec2 turns[] = {{1, 0}, {0.7660444f, 0.6427876f}, {0.7660444f, -0.6427876f}};
-    float width = GATE_WIDTH * walker->size;
     bool narrow = false;
     for (uint32_t i = 0; i < WT_COUNT(turns); i++) {
         wt_vec2 turned = wt_turn2(way, turns[i]);
@@ -85,7 +84,7 @@ void wt_walker_find_gate(wt_walker *walker)
     uint32_t next = 0;
     for (int32_t sample = 0; sample < GATE_MAX_SAMPLES; sample++) {
         wits_vec3 middle = {0};
-        if (measure_width(walker, place, way, &middle, &through)) {
+        if (measure_width(walker, place, way, GATE_WIDTH * walker->size, &middle, &through)) {
             if (first < 0) {
                 first = sample;
                 agent->mouths[0] = wt_along3(middle, wt_lift(through, 0), -walker->size);
@@ -106,6 +105,18 @@ void wt_walker_find_gate(wt_walker *walker)
     agent->gate_out = agent->remaining - (float)(last + 1) * walker->size;
     agent->flags |= WT_AGENT_SEEKS_GATE;
     walker->crowd->calls[walker->slot] |= WT_CALL_GATE;
+}
+
+void wt_walker_mind_lane(const wt_walker *walker)
+{
+    if (walker->neighbor_count == 0)
+        return;
+    const wt_neighbor *nearest = &walker->neighbors[0];
+    float width = 1.1f * (walker->radius + walker->crowd->presences[nearest->slot].radius);
+    wits_vec3 middle;
+    wt_vec2 through;
+    if (measure_width(walker, wt_agent_place(walker->agent), nearest->toward, width, &middle, &through))
+        walker->crowd->calls[walker->slot] |= WT_CALL_REFUGE;
 }
 
 float wt_walker_mind_gate(wt_walker *walker)

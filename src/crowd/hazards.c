@@ -132,6 +132,8 @@ static void skirt_hazard(wt_walker *walker, const wt_hazard *hazard)
     if (closing <= 0 || gap < -walker->radius || gap > closing * HAZARD_HORIZON)
         return;
     // Its path may turn, or end, before it gets there.
+    if (still && gap > walker->leeway)
+        return;
     if (still && agent->corner_count > 0 &&
         gap > wt_flat_distance(agent->at, wt_corners_of(walker->crowd, agent)->at) - 0.5f * walker->size)
         return;
@@ -176,7 +178,7 @@ void wt_walker_skirt_body(wt_walker *walker)
         const wt_neighbor *neighbor = &walker->neighbors[i];
         const wt_presence *other = &crowd->presences[neighbor->slot];
         if (!wt_stands_firm(walker->agent, other) || wt_dot2(other->wanted, other->wanted) >= 0.01f ||
-            wt_dot2(walker->wanted, neighbor->toward) <= 0)
+            wt_dot2(walker->wanted, neighbor->toward) <= 0 || neighbor->slot == walker->holder)
             continue;
         wt_hazard body = {
             .outline = {wt_flat(crowd->spots[neighbor->slot])}, .count = 1, .radius = other->radius};

@@ -29,6 +29,7 @@ WT_KERNEL void WT_LANED(look_for_collisions)(const crowd_look *look, uint32_t i,
     wt_lanes due = wt_and(seen, wt_and(wt_less(wt_splat(0.01f), closing), wt_less(zero, root)));
 
     wt_lanes time = wt_div(apart, wt_most(wt_add(closing, wt_root(wt_most(root, zero))), wt_splat(0.01f)));
+    due = wt_and(due, wt_less(time, wt_splat(look->time_left)));
     time = wt_least(time, horizon);
     wt_lanes push = wt_div(wt_sub(horizon, time), wt_mul(wt_add(time, wt_splat(0.1f)), reach));
     // Those of a worse priority do most of the swerving.
@@ -38,6 +39,23 @@ WT_KERNEL void WT_LANED(look_for_collisions)(const crowd_look *look, uint32_t i,
         wt_add(alarm[0], wt_and(due, WT_LANED(look_round_off)(wt_mul(push, wt_sub(wt_mul(vx, time), x)))));
     alarm[1] =
         wt_add(alarm[1], wt_and(due, WT_LANED(look_round_off)(wt_mul(push, wt_sub(wt_mul(vz, time), z)))));
+}
+
+/// Takes those who are on its goal out of `seen`, since it means to come up to them. The goal may be where
+/// one that moves was a moment ago.
+WT_KERNEL wt_lanes WT_LANED(look_past_goal)(crowd_look *look, uint32_t i, wt_lanes x, wt_lanes z,
+                                            wt_lanes seen)
+{
+    wt_lanes vx = wt_load(look->velocity_x + i), vz = wt_load(look->velocity_z + i),
+             radius = wt_load(look->radii + i);
+    wt_lanes lag = wt_mul(wt_add(wt_mul(vx, vx), wt_mul(vz, vz)), wt_splat(0.05f));
+    x = wt_sub(x, wt_splat(look->to_goal.x));
+    z = wt_sub(z, wt_splat(look->to_goal.z));
+    wt_lanes on_goal =
+        wt_and(seen, wt_less(wt_add(wt_mul(x, x), wt_mul(z, z)), wt_add(wt_mul(radius, radius), lag)));
+    for (uint32_t bits = wt_bits(on_goal); bits; bits &= bits - 1)
+        note_body_on_goal(look, i + wt_lowest_bit(bits));
+    return wt_select(on_goal, wt_splat(0), seen);
 }
 
 WT_KERNEL void WT_LANED(look_about)(crowd_look *look)
@@ -59,6 +77,8 @@ WT_KERNEL void WT_LANED(look_about)(crowd_look *look)
                      touch = wt_add(reach, wt_splat(look->touch));
             wt_lanes seen = wt_and(level, wt_less(squared, wt_mul(sight, sight)));
             seen_count = wt_add(seen_count, wt_and(seen, wt_splat(1)));
+            if (look->sees_goal)
+                seen = WT_LANED(look_past_goal)(look, i, x, z, seen);
             WT_LANED(look_for_collisions)(look, i, x, z, wt_add(reach, wt_splat(look->berth)), seen, alarm);
             uint32_t close = wt_bits(wt_and(level, wt_less(squared, wt_mul(touch, touch))));
             look->runs[look->run_count] = (look_run){i, close};

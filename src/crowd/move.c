@@ -69,6 +69,8 @@ static void walk_on_ground(wt_walker *walker)
     agent->rank = walker->rank;
     if (walker->rank < (float)(agent->priority * WT_RANKS + WT_RANK_RETURNING))
         agent->returns = 0;
+    if (walker->yielding && (walker->checks || agent->calm > 0.3f) && agent->activity != WITS_AGENT_WALKING)
+        wt_walker_mind_lane(walker);
     agent->calm = walker->yielding ? 0 : wt_min(agent->calm + walker->dt, WT_CALM);
 
     if (!wt_walker_dash(walker))
@@ -162,6 +164,8 @@ static void move_agents(void *job, uint32_t begin, uint32_t end, uint32_t worker
         walker.rank = WT_RANK_STANDING;
         walker.yielding = walker.obstructed = false;
         walker.neighbor_count = 0;
+        walker.leeway = walker.most_speed = WT_FAR;
+        walker.holder = WT_NONE;
         walker.checks = agent->check_in <= 0;
         if (walker.checks)
             agent->check_in = MOVE_CHECK_INTERVAL * (0.8f + 0.4f * agent->manner);
@@ -181,6 +185,7 @@ bool wt_crowd_move(wt_crowd *crowd, float dt, wits_world_stats *stats)
     for (int32_t piece = 0; piece < pieces; piece++) {
         wt_crowd_survey(crowd);
         sound &= wt_crowd_keep_gates(crowd, move.dt);
+        sound &= wt_crowd_keep_refuges(crowd, move.dt);
         wt_crowd_keep_links(crowd, move.dt);
         sound &= wt_crowd_note_hazards(crowd);
         for (uint32_t i = 0; i < crowd->env->workers; i++)

@@ -110,6 +110,9 @@ typedef struct crowd_look {
     float sight, touch; // gaps within which it foresees collisions, and within which a body is a neighbour
     float range;        // within which the centres of all those lie
     float horizon;      // seconds
+    float time_left;    // until it has gone its leeway: it will not be in a collision that is due later
+    wt_vec2 to_goal;
+    bool sees_goal;
 
     wt_vec2 alarm;
     float seen; // how many are in sight, itself included
@@ -165,6 +168,48 @@ static void note_neighbors(crowd_look *look)
     walker->neighbor_count = wt_min_uint(count, WT_MAX_NEIGHBORS);
 }
 
+static void note_body_on_goal(const crowd_look *look, uint32_t place)
+{
+    wt_walker *walker = look->walker;
+    uint32_t slot = look->grid->ids[place];
+    const wt_presence *other = &walker->crowd->presences[slot];
+    if (slot == walker->slot || !wt_stands_firm(walker->agent, other))
+        return;
+    wt_neighbor body = measure_neighbor(look, place);
+    float speed = wt_braking_speed(walker->agent, body.gap - look->berth, 0) +
+                  wt_max(wt_dot2(other->velocity, body.toward), 0);
+    if (wt_key(speed, slot) < wt_key(walker->most_speed, walker->holder)) {
+        walker->most_speed = speed;
+        walker->holder = slot;
+    }
+}
+
+/// Works out where it will stop, if that is near.
+static void foresee_stop(crowd_look *look)
+{
+    wt_walker *walker = look->walker;
+    const wt_agent *agent = walker->agent;
+    look->time_left = WT_FAR;
+    look->sees_goal = false;
+    bool steers = agent->order == WT_ORDER_STEER && agent->steering == WITS_STEER_ARRIVE;
+    if (!steers && (agent->corner_count == 0 || agent->order == WT_ORDER_ESCORT))
+        return;
+    float left = steers ? wt_flat_distance(agent->at, agent->destination) : agent->remaining;
+    float gap = steers ? agent->stopping_distance : wt_stopping_gap(agent, walker->size);
+    if (left - gap > 2 * look->range)
+        return;
+    look->to_goal = wt_flat(wt_sub3(wt_agent_goal(agent), look->at));
+    look->sees_goal = agent->corner_count <= 1 && left < look->range + walker->size;
+    // The end of a trip that keeps moving is no place to stop.
+    if (steers ? wt_dot2(agent->drift, agent->drift) > 0.01f
+               : (agent->flags & (WT_AGENT_CREEPING | WT_AGENT_PENDING)) || agent->path_age < 0.15f)
+        return;
+    float speed = wt_length2(agent->velocity), braking = speed * speed / (2 * agent->acceleration + 0.001f);
+    bool brakes = steers || (agent->flags & (WT_AGENT_BRAKES | WT_AGENT_RETURNING));
+    walker->leeway = brakes ? wt_max(left - gap, braking) : left - gap + braking;
+    look->time_left = walker->leeway / wt_max(speed, 0.01f);
+}
+
 #define WT_KERNEL_FILE "crowd/look.inl"
 #include "base/each_backend.inl"
 
@@ -202,6 +247,7 @@ void wt_walker_look(wt_walker *walker)
     look.sight = walks ? wt_clamp(agent->sight, look.touch, farthest) : look.touch;
     look.range = look.sight + look.radius + crowd->largest_radius;
 
+    foresee_stop(&look);
     WT_DISPATCH(crowd->env, look_about)(&look);
     note_neighbors(&look);
     walker->alarm = look.alarm;

@@ -21,7 +21,7 @@ void wt_agent_drop_path(wt_agent *agent)
     agent->corner_count = agent->gate = 0;
     agent->gate_in = agent->gate_out = agent->stalled = 0;
     agent->nearest = WT_FAR;
-    agent->flags &= ~(uint32_t)(WT_AGENT_WAITING | WT_AGENT_ADMITTED | WT_AGENT_ASTRAY);
+    agent->flags &= ~(uint32_t)(WT_AGENT_WAITING | WT_AGENT_ADMITTED | WT_AGENT_ASTRAY | WT_AGENT_USHERED);
     if (!(agent->flags & WT_AGENT_CROSSING))
         agent->link_time = 0;
 }
@@ -30,7 +30,8 @@ void wt_agent_halt(wt_agent *agent, wits_activity activity)
 {
     wt_agent_drop_path(agent);
     agent->flags &= ~(uint32_t)(WT_AGENT_PENDING | WT_AGENT_CREEPING | WT_AGENT_WARY | WT_AGENT_STUCK |
-                                WT_AGENT_RETURNING);
+                                WT_AGENT_RETURNING | WT_AGENT_AWAY | WT_AGENT_LEAVING);
+    agent->setbacks = 0;
     agent->activity = (uint8_t)activity;
     agent->remaining = 0;
     float coasting = wt_min(wt_length2(agent->velocity) / (2 * agent->acceleration + 0.001f), 100);
@@ -57,7 +58,9 @@ void wt_agent_head_for(wt_crowd *crowd, uint32_t slot, wits_vec3 destination)
         return;
     }
     wt_agent_drop_path(agent);
-    agent->flags &= ~(uint32_t)(WT_AGENT_RETURNING | WT_AGENT_STUCK | WT_AGENT_WARY);
+    agent->flags &=
+        ~(uint32_t)(WT_AGENT_RETURNING | WT_AGENT_AWAY | WT_AGENT_LEAVING | WT_AGENT_STUCK | WT_AGENT_WARY);
+    agent->setbacks = 0;
     if (jump > 1) // one that keeps after something out of reach says so once
         agent->flags &= ~(uint32_t)WT_AGENT_PARTIAL;
     agent->activity = WITS_AGENT_WALKING;

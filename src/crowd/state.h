@@ -12,6 +12,8 @@
 
 /// Who gives way: the lower rank wins. An agent's rank is its priority times WT_RANKS, plus one of these.
 enum {
+    WT_RANK_LEAVING = -5,     // a lane, for a refuge; and up to 2 more
+    WT_RANK_USHERED = -2,     // backing out of one, ahead of those
     WT_RANK_IN_GATE = 0,      // and up to 10 more
     WT_RANK_WRONG_WAY = 10,   // in a gate that the other side holds; and up to 10 more
     WT_RANK_WALKING = 20,     // and up to 50 more
@@ -58,6 +60,9 @@ enum {
     WT_AGENT_CROSSING = 1 << 18,
     WT_AGENT_BACKWARD = 1 << 19,   // through its gate or link
     WT_AGENT_SEEKS_GATE = 1 << 20, // it has just measured a narrow place
+    WT_AGENT_AWAY = 1 << 21,       // `home` is a refuge, and it has a wt_absence
+    WT_AGENT_LEAVING = 1 << 22,    // and it has not got there yet
+    WT_AGENT_USHERED = 1 << 23,    // in this step it backs out of a lane, at `retreat`
 };
 
 /// What an agent needs from the serial parts of a step. These are kept apart, a byte each, to be quick to
@@ -67,6 +72,7 @@ enum {
     WT_CALL_TRACK = 2, // its order names an actor
     WT_CALL_GATE = 4,
     WT_CALL_LINK = 8,
+    WT_CALL_REFUGE = 16, // it stands in a lane, and is being pushed
 };
 
 /// Floats and then integers, with no padding, so that each run is saved in one piece. Their order is the file
@@ -106,6 +112,8 @@ typedef struct wt_agent {
     wits_vec3 takeoff;
     float link_time;     // spent in the queue for a link, or on it
     float following_gap; // how near it comes to the one that it follows
+    wt_vec2 retreat;
+    wt_vec2 carry; // what rounding `at` to floats has left out of its moves
 
     uint32_t flags;
     uint32_t poly;          // WT_NONE while it has no ground
@@ -117,10 +125,11 @@ typedef struct wt_agent {
     uint8_t returns; // how often it has set out for `home` since it last had peace, or a walker moved it
     uint64_t path_version; // of the navmesh when the path was last known to be good
     wits_actor target;
-    wits_link link; // that it is on
+    wits_link link;         // that it is on
+    uint16_t lent_priority; // of the walker for whom it leaves a lane
+    uint16_t setbacks;      // how often it has been ushered out of one on this trip
 
     uint32_t first_corner; // not saved
-    uint32_t spare;
 } wt_agent;
 
 typedef struct wt_route_corner {
@@ -142,6 +151,17 @@ typedef struct wt_gate {
     uint32_t backward;   // who holds it
     uint32_t inside[2], near[2]; // counted anew in each step
 } wt_gate;
+
+/// One that has left its post in a lane, to let a walker by.
+typedef struct wt_absence {
+    wits_vec3 post; // its `home` and `slack` before
+    float slack;
+    wits_vec3 pinch; // in the lane, beside the refuge: it waits while others are bound through there
+    float depth;     // from there to the post
+    wits_vec3 stand; // where the walker waits, if it has to back out
+    uint32_t slot;
+    uint32_t ushered; // that walker's slot plus one, or 0
+} wt_absence;
 
 typedef enum wt_bearing {
     WT_BEARING_ABSENT,
@@ -219,6 +239,7 @@ struct wt_crowd {
     WT_ARRAY(wt_shared_filter) filters;
     WT_ARRAY(wt_shared_flock) flocks;
     WT_ARRAY(wt_gate) gates;
+    WT_ARRAY(wt_absence) absences;
 
     wt_route_corners corners, spare_corners; // a run for each path, with gaps until it is packed
     wt_indices queue;                        // of slots that wait for a path, from `queue_head` on
@@ -296,6 +317,18 @@ static inline wits_vec3 wt_agent_goal(const wt_agent *agent)
     return agent->flags & WT_AGENT_RETURNING ? agent->home : agent->destination;
 }
 
+/// How near that it means to get. For `size`, see wt_agent_size.
+static inline float wt_stopping_gap(const wt_agent *agent, float size)
+{
+    if (agent->flags & WT_AGENT_RETURNING)
+        return agent->slack;
+    if (agent->order == WT_ORDER_ESCORT)
+        return 0.2f * size;
+    if (agent->flags & WT_AGENT_PARTIAL)
+        return wt_min(agent->stopping_distance, size);
+    return agent->order == WT_ORDER_FOLLOW ? agent->following_gap : agent->stopping_distance;
+}
+
 // crowd.c
 
 /// Lists in `callers` the slots that make this call, rising. It never allocates.
@@ -330,12 +363,14 @@ bool wt_route_review(const wt_crowd *crowd, wt_agent *agent);
 void wt_crowd_survey(wt_crowd *crowd);
 wt_bearing wt_bearing_of(const wt_crowd *crowd, uint32_t slot);
 
-// hazards.c, gates.c, links.c and steering.c: the serial parts of a step.
+// hazards.c, gates.c, refuges.c, links.c and steering.c: the serial parts of a step.
 
 /// Notes for each agent the obstacles near it. False when memory ran out.
 bool wt_crowd_note_hazards(wt_crowd *crowd);
 /// False when memory ran out.
 bool wt_crowd_keep_gates(wt_crowd *crowd, float dt);
+/// False when memory ran out.
+bool wt_crowd_keep_refuges(wt_crowd *crowd, float dt);
 void wt_crowd_keep_links(wt_crowd *crowd, float dt);
 /// Moves the destination of each agent whose order names an actor.
 void wt_crowd_track_targets(wt_crowd *crowd);

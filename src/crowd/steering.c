@@ -139,7 +139,8 @@ static wt_vec2 steering_velocity(const wt_walker *walker)
     }
     if (agent->steering == WITS_STEER_ARRIVE) {
         float left = wt_max(distance - agent->stopping_distance, 0);
-        speed = wt_min(speed, wt_min(wt_braking_speed(agent, left, 0), left / walker->dt));
+        speed = wt_min(wt_min(speed, walker->most_speed),
+                       wt_min(wt_braking_speed(agent, left, 0), left / walker->dt));
         if (distance < range)
             speed = wt_min(speed, agent->speed * distance / range);
     }

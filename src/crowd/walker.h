@@ -31,6 +31,10 @@ typedef struct wt_walker {
     bool yielding;
     bool obstructed; // by something that will not make room
 
+    float leeway;     // how far it will still go before it is at rest, or WT_FAR if there is no telling
+    uint32_t holder;  // the slot of a body that stands on its goal and will not make room, or WT_NONE
+    float most_speed; // from which it can stop short of that body
+
     wt_vec2 alarm; // the acceleration by which to avoid the collisions that are due
     uint32_t neighbor_count;
     wt_neighbor neighbors[WT_MAX_NEIGHBORS]; // nearest first
@@ -55,7 +59,7 @@ static inline bool wt_stands_firm(const wt_agent *agent, const wt_presence *othe
            ((other->bearing == WT_BEARING_STANDS) & (other->priority < agent->priority));
 }
 
-/// Finds `neighbors` and `alarm`.
+/// Finds `neighbors` and `alarm`, and how its trip will end.
 void wt_walker_look(wt_walker *walker);
 /// How many bodies within `range` of its destination have arrived there, each weighted by its area.
 float wt_walker_count_arrived(const wt_walker *walker, float range);
@@ -73,6 +77,8 @@ void wt_walker_progress(wt_walker *walker);
 
 /// Looks for a narrow place on the path ahead.
 void wt_walker_find_gate(wt_walker *walker);
+/// For one that stands and is pushed: asks for a refuge if there is no room to step aside.
+void wt_walker_mind_lane(const wt_walker *walker);
 /// Each sets `rank`, and returns the speed at which it may go on; backwards if that is negative.
 float wt_walker_mind_gate(wt_walker *walker);
 float wt_walker_mind_link(wt_walker *walker);
