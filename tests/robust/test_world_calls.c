@@ -435,7 +435,8 @@ static void walk_the_village(uint64_t seed)
             // A signal that finds the queue full is counted.
             bool counted = made.status == WITS_OVER_LIMIT && strstr(made.call, "signal_");
             // An update is a step: it carves and rebakes what it can before it reports what it could not.
-            bool stepped = made.status == WITS_OVER_LIMIT && strcmp(made.call, "navmesh_update") == 0;
+            bool stepped = (made.status == WITS_OVER_LIMIT || made.status == WITS_OUT_OF_MEMORY) &&
+                           strcmp(made.call, "navmesh_update") == 0;
             if (made.status != WITS_OK && !counted && !stepped && wits_world_hash(world) != hash)
                 fail_msg("seed %u: wits_%s changed the world, but said: %s", (uint32_t)seed, made.call,
                          test_error.message);
