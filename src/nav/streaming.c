@@ -90,10 +90,7 @@ wits_status wits_navmesh_bake_tile(wits_navmesh *navmesh, wits_level *level, wit
     wt_tile_key key = {tile.x, tile.z};
     WT_TRY(wt_nav_check_key(navmesh, key, error));
     uint64_t mode = wt_set_float_mode();
-    // What has changed so far is in the new tile, and must not have it baked a second time.
-    wits_status status = wt_nav_notice_changes(navmesh, level, error);
-    if (status == WITS_OK)
-        status = wt_nav_bake_keys(navmesh, level, &key, 1, error);
+    wits_status status = wt_nav_bake_keys(navmesh, level, &key, 1, error);
     wt_restore_float_mode(mode);
     WT_TRY(status);
     wt_nav_take_areas(navmesh, level);
