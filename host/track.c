@@ -4,7 +4,9 @@
 
 #include <wits/host/csv.h>
 
+#include <ctype.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -20,50 +22,87 @@ static int mentions(const char *name, const char *word)
     return 0;
 }
 
-// Columns count by their order, so a header that says otherwise must not pass in silence.
-static wits_status check_columns(const wits_csv *csv, wits_error *error)
+typedef enum track_value {
+    TRACK_X,
+    TRACK_Y,
+    TRACK_RIGHT,
+    TRACK_LEFT,
+    TRACK_VALUES,
+} track_value;
+
+// The column of each value. With three, the third is the whole width.
+typedef struct track_columns {
+    uint32_t count, of[TRACK_VALUES];
+} track_columns;
+
+// As in "x", "X (m)" and "x_m".
+static bool names_axis(const char *name, const char *letters)
 {
-    uint32_t columns = wits_csv_columns(csv), line = wits_csv_cell(csv, 0, 0)->line;
-    if (columns < 2 || columns > 4)
-        return wh_fail_at(error, WITS_BAD_DATA, line, 1,
-                          "there are %u columns; a track has x, y, width right, width left, or only x, y",
-                          columns);
-    const char *last = wits_csv_column_name(csv, columns - 1);
-    if (columns == 3 && (mentions(last, "left") || mentions(last, "right")))
-        return wh_fail_at(error, WITS_BAD_DATA, line, 1, "there is a width for only one side; give both");
-    static const char *const misplaced[4][3] = {
-        {"y", "z", "w"}, {"x", "w"}, {"x", "y", "z"}, {"x", "y", "z"}};
-    for (uint32_t column = 0; column < columns && wits_csv_has_header(csv); column++) {
+    return name[0] && strchr(letters, name[0]) && !isalpha((unsigned char)name[1]);
+}
+
+// False unless the header names each of the four values, and just once.
+static bool columns_by_name(const wits_csv *csv, track_columns *columns)
+{
+    uint32_t found[TRACK_VALUES] = {0};
+    for (uint32_t column = 0; column < wits_csv_columns(csv); column++) {
         const char *name = wits_csv_column_name(csv, column);
-        for (uint32_t i = 0; i < 3 && misplaced[column][i]; i++) {
-            if (strncasecmp(name, misplaced[column][i], 1) == 0)
-                return wh_fail_at(
-                    error, WITS_BAD_DATA, line, 1,
-                    "column %u is named \"%.60s\"; the order must be x, y, width right, width left",
-                    column + 1, name);
+        track_value value = names_axis(name, "xX")     ? TRACK_X
+                            : names_axis(name, "yYzZ") ? TRACK_Y
+                            : mentions(name, "right")  ? TRACK_RIGHT
+                            : mentions(name, "left")   ? TRACK_LEFT
+                                                       : TRACK_VALUES;
+        if (value != TRACK_VALUES) {
+            columns->of[value] = column;
+            found[value]++;
         }
     }
+    columns->count = TRACK_VALUES;
+    return found[TRACK_X] == 1 && found[TRACK_Y] == 1 && found[TRACK_RIGHT] == 1 && found[TRACK_LEFT] == 1;
+}
+
+// A header that is at odds with the order must not pass in silence.
+static wits_status columns_by_order(const wits_csv *csv, track_columns *columns, wits_error *error)
+{
+    uint32_t count = wits_csv_columns(csv), line = wits_csv_cell(csv, 0, 0)->line;
+    if (count < 2 || count > 4)
+        return wh_fail_at(error, WITS_BAD_DATA, line, 1,
+                          "there are %u columns; a track has x, y, width right, width left, or only x, y. "
+                          "Under a header with those names, other columns are passed over",
+                          count);
+    const char *last = wits_csv_column_name(csv, count - 1);
+    if (count == 3 && (mentions(last, "left") || mentions(last, "right")))
+        return wh_fail_at(error, WITS_BAD_DATA, line, 1, "there is a width for only one side; give both");
+    static const char *const misplaced[4] = {"yYzZwW", "xXwW", "xXyYzZ", "xXyYzZ"};
+    for (uint32_t column = 0; column < count && wits_csv_has_header(csv); column++) {
+        const char *name = wits_csv_column_name(csv, column);
+        if (name[0] && strchr(misplaced[column], name[0]))
+            return wh_fail_at(error, WITS_BAD_DATA, line, 1,
+                              "column %u is named \"%.60s\"; the order must be x, y, width right, width left",
+                              column + 1, name);
+    }
+    uint32_t swapped = count == 4 && mentions(wits_csv_column_name(csv, 2), "left");
+    *columns = (track_columns){count, {0, 1, 2 + swapped, 3 - swapped}};
     return WITS_OK;
 }
 
-static wits_status read_waypoint(const wits_csv *csv, uint32_t row, wits_waypoint *point, wits_error *error)
+static wits_status read_waypoint(const wits_csv *csv, const track_columns *columns, uint32_t row,
+                                 wits_waypoint *point, wits_error *error)
 {
-    uint32_t columns = wits_csv_columns(csv);
-    float cells[4] = {0};
-    for (uint32_t column = 0; column < columns; column++) {
+    float values[TRACK_VALUES] = {0};
+    for (track_value value = TRACK_X; value < columns->count; value++) {
         double number;
-        WH_TRY(wits_csv_number(csv, row, column, &number, error));
-        const wits_cell *cell = wits_csv_cell(csv, row, column);
-        if (column >= 2 && number < 0)
+        WH_TRY(wits_csv_number(csv, row, columns->of[value], &number, error));
+        const wits_cell *cell = wits_csv_cell(csv, row, columns->of[value]);
+        if (value >= TRACK_RIGHT && number < 0)
             return wh_fail_at(error, WITS_BAD_DATA, cell->line, cell->column,
                               "the width %g is negative; give the distance from the centre to the edge",
                               number);
-        cells[column] = (float)fmax(fmin(number, 1e30), -1e30);
+        values[value] = (float)fmax(fmin(number, 1e30), -1e30);
     }
-    if (columns == 3)
-        cells[2] = cells[3] = cells[2] / 2;
-    int swapped = mentions(wits_csv_column_name(csv, columns - 2), "left");
-    *point = (wits_waypoint){{cells[0], 0, cells[1]}, cells[2 + swapped], cells[3 - swapped]};
+    if (columns->count == 3)
+        values[TRACK_RIGHT] = values[TRACK_LEFT] = values[TRACK_RIGHT] / 2;
+    *point = (wits_waypoint){{values[TRACK_X], 0, values[TRACK_Y]}, values[TRACK_RIGHT], values[TRACK_LEFT]};
     return WITS_OK;
 }
 
@@ -72,9 +111,11 @@ static wits_status track_from_table(const wits_services *services, const wits_cs
                                     wits_error *error)
 {
     uint32_t rows = wits_csv_rows(csv);
-    WH_TRY(check_columns(csv, error));
+    track_columns columns = {0};
+    if (!columns_by_name(csv, &columns))
+        WH_TRY(columns_by_order(csv, &columns, error));
     for (uint32_t row = 0; row < rows; row++)
-        WH_TRY(read_waypoint(csv, row, &points[row], error));
+        WH_TRY(read_waypoint(csv, &columns, row, &points[row], error));
     if (def)
         WH_TRY(wits_def_check(wits_track_def_table(), def, error));
     wits_error cause = {0};

@@ -145,6 +145,15 @@ static wits_status find_columns(wits_csv *csv, wits_error *error)
     return WITS_OK;
 }
 
+// Its last names may stand over empty cells, if the first row has the separators for them.
+static bool comment_is_header(const wits_csv *csv, csv_row comment)
+{
+    uint32_t width = usual_width(csv, 0);
+    bool fits =
+        comment.count == width || (comment.count > width && comment.count == csv->rows.items[0].written);
+    return fits && census_of(csv, comment).numbers == 0;
+}
+
 wits_status wh_csv_find_layout(wits_csv *csv, wits_error *error)
 {
     csv_row comment = drop_comments(csv);
@@ -158,7 +167,7 @@ wits_status wh_csv_find_layout(wits_csv *csv, wits_error *error)
             return wh_fail_at(error, WITS_BAD_DATA, line_of(csv, first - 1), 1,
                               "the table has a header but no rows");
         first += census_of(csv, csv->rows.items[first]).numbers == 0 && names_numbers(csv, first); // units
-    } else if (first == 0 && comment.count == usual_width(csv, 0) && census_of(csv, comment).numbers == 0) {
+    } else if (first == 0 && comment_is_header(csv, comment)) {
         csv->has_header = true;
         csv->header = comment;
     }

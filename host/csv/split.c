@@ -183,6 +183,7 @@ static wits_status take_row(wits_csv *csv, csv_cursor *cursor, wits_error *error
             return wh_fail_at(error, WITS_BAD_DATA, cell.line, cell.column, "this quote is never closed");
         if (!wh_list_push(&csv->cells, cell))
             return wh_out_of_memory(error);
+        row.written++;
         if (cell.text[0])
             row.count = (uint32_t)(csv->cells.count - row.first);
     }

@@ -7,8 +7,9 @@
 #include "list.h"
 
 typedef struct csv_row {
-    size_t first;   // cell
-    uint32_t count; // without the empty ones at its end
+    size_t first;     // cell
+    uint32_t count;   // without the empty ones at its end
+    uint32_t written; // with them
     bool comment;
 } csv_row;
 

@@ -56,11 +56,12 @@ TEST(untidy_files_give_the_same_track)
 {
     static const char *const forms[] = {
         "0;0;6;6\r\n200;0;6;6\r\n200;100;6;6\r\n0;100;6;6\r\n", "0,0\n200,0\n200,0\n200,100\n0,100\n0,0\n",
-        "x,y,width\n0,0,12\n1,0,12\n170,0,12\n200,0,12\n200,100,12\n0,100,12\n"};
+        "x,y,width\n0,0,12\n1,0,12\n170,0,12\n200,0,12\n200,100,12\n0,100,12\n",
+        "note,left,Y (m),right,X (m)\nstart,6,0,6,0\n,6,0,6,200\nbend,6,100,6,200\n,6,100,6,0\n"};
     float plain, length;
     assert_ok(read_text("0,0,6,6\n200,0,6,6\n200,100,6,6\n0,100,6,6\n", &plain));
     assert_between(plain, 580, 600);
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 4; i++) {
         assert_ok(read_text(forms[i], &length));
         assert_near(length, plain, 0.01);
     }
@@ -77,6 +78,10 @@ TEST(bad_files_are_refused_with_their_line)
     assert_int_equal(test_error.line, 3);
     assert_fails(read_text("0,5000000\n200,5000000\n200,5000090\n", &length), WITS_BAD_DATA, "origin");
     assert_fails(read_text("x,y,z\n0,0,0\n200,0,0\n200,0,90\n", &length), WITS_BAD_DATA, "order");
+    assert_fails(read_text("# x,y,right,left\n0,0,6,\n200,0,6,\n200,90,6,\n", &length), WITS_BAD_DATA,
+                 "no number for column 4");
+    assert_fails(read_text("x,y,z,right,left\n0,0,0,6,6\n200,0,0,6,6\n200,0,90,6,6\n", &length),
+                 WITS_BAD_DATA, "5 columns");
 }
 
 TEST(the_command_and_the_example_race)
