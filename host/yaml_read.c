@@ -265,6 +265,33 @@ static wits_status read_stream(yaml_reader *reader)
     return fail_at_mark(reader, WITS_BAD_DATA, start, "a second document starts here; a file holds one");
 }
 
+// Text copied from a page or a chat brings marks that are hard to see, and YAML stumbles only further on. So
+// after a failure, one of these on or above its line is named as the cause.
+static void blame_pasted_marks(const char *text, wits_error *error)
+{
+    static const char no_break[] = "\xc2\xa0";
+    const char *start = text;
+    for (uint32_t line = 1; *start && line <= error->line; line++) {
+        const char *first = start + strspn(start, " -"), *end = start + strcspn(start, "#\"'\n");
+        const char *colon = memchr(start, ':', (size_t)(end - start));
+        const char *odd = strncmp(first, no_break, 2) == 0                ? first
+                          : colon && strncmp(colon + 1, no_break, 2) == 0 ? colon + 1
+                                                                          : NULL;
+        if (strncmp(start, "```", 3) == 0) {
+            (void)wh_fail_at(error, WITS_BAD_DATA, line, 1,
+                             "this is a Markdown fence; remove it, and its partner");
+            return;
+        }
+        if (odd) {
+            (void)wh_fail_at(error, WITS_BAD_DATA, line, (uint32_t)(odd - start) + 1,
+                             "this is a no-break space; type a plain one");
+            return;
+        }
+        start += strcspn(start, "\n");
+        start += *start != 0;
+    }
+}
+
 wits_status wits_yaml_parse(const char *text, wits_data **data, wits_error *error)
 {
     if (!text || !data)
@@ -287,6 +314,8 @@ wits_status wits_yaml_parse(const char *text, wits_data **data, wits_error *erro
     for (uint32_t i = 0; i < reader.anchor_count; i++)
         free(reader.anchors[i].name);
     free(reader.anchors);
+    if (status == WITS_BAD_DATA && error)
+        blame_pasted_marks(text, error);
     if (status != WITS_OK) {
         wits_data_destroy(*data);
         *data = NULL;

@@ -72,6 +72,10 @@ TEST(faults_name_their_line)
     assert_refused("- 1", 1, "keys and values");
     assert_refused("a: 1\nb: 2\na: 3", 3, "first on line 1");
     assert_refused("a:\n\tb: 1", 2, "tabs");
+    assert_refused("a:\u00a01", 1, "no-break space");
+    assert_refused("a: 1\nb:\u00a02\nc: 3", 2, "no-break space");
+    assert_refused("```yaml\na: 1\n```", 1, "Markdown fence");
+    assert_reads_as("a: \"b:\u00a0c\"", "{\"a\": \"b:\u00a0c\"}");
     assert_refused("a: [1, 2\nb: 3", 2, "starts on line 1");
     assert_refused("a: 1\n---\nb: 2", 2, "second document");
     assert_refused("a: *missing", 1, "&missing");
