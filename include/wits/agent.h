@@ -166,6 +166,7 @@ static inline wits_crowd_def wits_default_crowd_def(void)
     return def;
 }
 
+/// What all agents share. Null gives the defaults.
 WITS_API wits_status wits_world_set_crowd(wits_world *world, const wits_crowd_def *def, wits_error *error);
 /// Set `def->size` first.
 WITS_API wits_status wits_world_get_crowd(const wits_world *world, wits_crowd_def *def, wits_error *error);

@@ -84,6 +84,8 @@ WITS_API wits_status wits_zone_get(const wits_world *world, wits_zone zone, wits
                                    wits_error *error);
 WITS_API wits_status wits_zone_find(const wits_world *world, const char *name, wits_zone *zone,
                                     wits_error *error);
+/// Lists them all.
+WITS_API void wits_world_zones(const wits_world *world, wits_zone *zones, uint32_t capacity, uint32_t *count);
 
 /// What all of that comes to at one point, each from 0 to 1.
 typedef struct wits_ambience {

@@ -76,6 +76,7 @@ WITS_API wits_status wits_rink_set_state(wits_rink *rink, const wits_rink_state 
 /// In WITS_LAYER_TABLE.
 WITS_API void wits_rink_draw(const wits_rink *rink, wits_drawing *drawing);
 
+/// A null buffer asks for the size.
 WITS_API wits_status wits_rink_save(const wits_rink *rink, void *buffer, uint64_t capacity, uint64_t *size,
                                     wits_error *error);
 WITS_API wits_status wits_rink_load(const wits_services *services, const void *buffer, uint64_t size,

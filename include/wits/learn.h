@@ -63,6 +63,7 @@ WITS_API wits_status wits_clusters_name_column(wits_clusters *clusters, uint32_t
                                                wits_error *error);
 WITS_API const char *wits_clusters_column_name(const wits_clusters *clusters, uint32_t column);
 
+/// A null buffer asks for the size.
 WITS_API wits_status wits_clusters_save(const wits_clusters *clusters, void *buffer, uint64_t capacity,
                                         uint64_t *size, wits_error *error);
 WITS_API wits_status wits_clusters_load(const wits_services *services, const void *buffer, uint64_t size,
@@ -130,6 +131,7 @@ WITS_API wits_status wits_classifier_name_class(wits_classifier *classifier, uin
 WITS_API const char *wits_classifier_column_name(const wits_classifier *classifier, uint32_t column);
 WITS_API const char *wits_classifier_class_name(const wits_classifier *classifier, uint32_t label);
 
+/// A null buffer asks for the size.
 WITS_API wits_status wits_classifier_save(const wits_classifier *classifier, void *buffer, uint64_t capacity,
                                           uint64_t *size, wits_error *error);
 WITS_API wits_status wits_classifier_load(const wits_services *services, const void *buffer, uint64_t size,

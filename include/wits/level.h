@@ -199,6 +199,15 @@ static inline wits_volume_def wits_default_volume_def(void)
 WITS_API wits_status wits_level_add_volume(wits_level *level, const wits_volume_def *def, wits_volume *volume,
                                            wits_error *error);
 WITS_API wits_status wits_level_remove_volume(wits_level *level, wits_volume volume, wits_error *error);
+/// Set `def->size` first.
+WITS_API wits_status wits_level_get_volume(const wits_level *level, wits_volume volume, wits_volume_def *def,
+                                           wits_error *error);
+/// The first of that name.
+WITS_API wits_status wits_level_find_volume(const wits_level *level, const char *name, wits_volume *volume,
+                                            wits_error *error);
+/// Lists them all.
+WITS_API void wits_level_volumes(const wits_level *level, wits_volume *volumes, uint32_t capacity,
+                                 uint32_t *count);
 
 /// Something that agents avoid, that blocks rays, and that may cut a hole in the navmesh with no new bake.
 typedef struct wits_obstacle_def {

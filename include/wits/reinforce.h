@@ -48,6 +48,7 @@ WITS_API wits_status wits_policy_def_bandit(wits_policy_def *def, uint32_t state
 /// What has been learnt of each action in each state.
 typedef struct wits_policy wits_policy;
 
+/// It has learnt nothing yet. `services` may be null.
 WITS_API wits_status wits_policy_create(const wits_services *services, const wits_policy_def *def,
                                         wits_policy **policy, wits_error *error);
 WITS_API void wits_policy_destroy(wits_policy *policy);
@@ -67,6 +68,7 @@ WITS_API wits_status wits_policy_learn(wits_policy *policy, uint32_t state, uint
 WITS_API float wits_policy_value(const wits_policy *policy, uint32_t state, uint32_t action);
 WITS_API uint32_t wits_policy_tries(const wits_policy *policy, uint32_t state, uint32_t action);
 
+/// A null buffer asks for the size.
 WITS_API wits_status wits_policy_save(const wits_policy *policy, void *buffer, uint64_t capacity,
                                       uint64_t *size, wits_error *error);
 WITS_API wits_status wits_policy_load(const wits_services *services, const void *buffer, uint64_t size,

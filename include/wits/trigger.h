@@ -61,6 +61,9 @@ WITS_API wits_status wits_trigger_get(const wits_world *world, wits_trigger trig
                                       wits_error *error);
 WITS_API wits_status wits_trigger_find(const wits_world *world, const char *name, wits_trigger *trigger,
                                        wits_error *error);
+/// Lists them all.
+WITS_API void wits_world_triggers(const wits_world *world, wits_trigger *triggers, uint32_t capacity,
+                                  uint32_t *count);
 
 /// Switches it on or off. Those inside one that is off leave it in the next step.
 WITS_API wits_status wits_trigger_enable(wits_world *world, wits_trigger trigger, wits_bool enabled,

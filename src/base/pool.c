@@ -1,5 +1,7 @@
 #include "base/pool.h"
 
+#include "base/text.h"
+
 // A slot that reaches this generation is retired, so that no handle is ever given out twice.
 enum {
     LAST_GENERATION = (1 << 24) - 2
@@ -71,4 +73,36 @@ wits_status wt_pool_resolve(const wt_pool *pool, uint64_t handle, const char *no
                         : handle >> 56 != (uint64_t)pool->kind ? "is a handle of another kind"
                                                                : "names one that was removed";
     return wt_fail(error, WITS_STALE_HANDLE, "the %s handle %s", noun, cause);
+}
+
+void wt_pool_list(const wt_pool *pool, uint64_t *handles, uint32_t capacity, uint32_t *count)
+{
+    if (count)
+        *count = pool ? pool->alive : 0;
+    for (uint32_t slot = 0, given = 0; pool && handles && slot < wt_pool_span(pool) && given < capacity;
+         slot++) {
+        if (wt_pool_alive(pool, slot))
+            handles[given++] = wt_pool_handle(pool, slot);
+    }
+}
+
+wits_status wt_pool_find_named(const wt_pool *pool, const void *items, size_t stride, size_t name_offset,
+                               const char *noun, const char *name, uint64_t *handle, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, name);
+    WT_REQUIRE(error, handle, "%s is null", noun);
+    wt_suggestion suggestion = {.word = name};
+    for (uint32_t pass = 0; pool && pass < (error ? 2u : 1u); pass++) {
+        for (uint32_t slot = 0; slot < wt_pool_span(pool); slot++) {
+            const char *known =
+                wt_pool_alive(pool, slot) ? (const char *)items + slot * stride + name_offset : "";
+            if (*known && pass == 1) {
+                wt_suggest(&suggestion, known);
+            } else if (*known && strcmp(known, name) == 0) {
+                *handle = wt_pool_handle(pool, slot);
+                return WITS_OK;
+            }
+        }
+    }
+    return wt_fail_unknown(error, noun, &suggestion);
 }

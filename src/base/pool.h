@@ -63,3 +63,11 @@ static inline uint32_t wt_pool_find(const wt_pool *pool, uint64_t handle)
 /// The same, failing with WITS_STALE_HANDLE and a message that calls the thing `noun`.
 wits_status wt_pool_resolve(const wt_pool *pool, uint64_t handle, const char *noun, uint32_t *slot,
                             wits_error *error);
+
+/// Lists the living as a public call does. A null pool is an empty one.
+void wt_pool_list(const wt_pool *pool, uint64_t *handles, uint32_t capacity, uint32_t *count);
+
+/// Finds the first living slot whose item has that name at `name_offset`, or fails with a suggestion. Nothing
+/// is called "".
+wits_status wt_pool_find_named(const wt_pool *pool, const void *items, size_t stride, size_t name_offset,
+                               const char *noun, const char *name, uint64_t *handle, wits_error *error);

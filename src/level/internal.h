@@ -37,11 +37,6 @@ uint64_t wt_level_hash_def(const wits_table *table, const void *def, uint64_t sa
 uint32_t wt_level_area_named(const wits_level *level, const char *name);
 /// Finds the material, or adds it with the defaults.
 wits_status wt_level_use_material(wits_level *level, const char *name, uint32_t *material, wits_error *error);
-/// The handles of a pool's living slots, as the public lists give them. `pool` may be null.
-void wt_level_list_handles(const wt_pool *pool, uint64_t *handles, uint32_t capacity, uint32_t *count);
-/// The first living slot whose item has that name, at `name_offset`. The message calls the thing `noun`.
-wits_status wt_level_find_named(const wt_pool *pool, const void *items, size_t stride, size_t name_offset,
-                                const char *noun, const char *name, uint64_t *handle, wits_error *error);
 
 /// Each of these checks its arguments and gives a zeroed object its geometry, as given and not yet placed.
 /// After a failure the object still needs freeing.

@@ -86,34 +86,3 @@ wits_status wits_level_get_info(const wits_level *level, wits_level_info *info, 
         WT_IN_FLOAT_MODE(ours.bounds = wt_level_bounds(level));
     return wt_sized_give(info, &ours, sizeof ours, error);
 }
-
-void wt_level_list_handles(const wt_pool *pool, uint64_t *handles, uint32_t capacity, uint32_t *count)
-{
-    if (count)
-        *count = pool ? pool->alive : 0;
-    for (uint32_t slot = 0, given = 0; pool && handles && slot < wt_pool_span(pool) && given < capacity;
-         slot++) {
-        if (wt_pool_alive(pool, slot))
-            handles[given++] = wt_pool_handle(pool, slot);
-    }
-}
-
-wits_status wt_level_find_named(const wt_pool *pool, const void *items, size_t stride, size_t name_offset,
-                                const char *noun, const char *name, uint64_t *handle, wits_error *error)
-{
-    WT_REQUIRE_POINTER(error, name);
-    WT_REQUIRE(error, handle, "%s is null", noun);
-    for (uint32_t slot = 0; slot < wt_pool_span(pool); slot++) {
-        if (wt_pool_alive(pool, slot) &&
-            strcmp((const char *)items + slot * stride + name_offset, name) == 0) {
-            *handle = wt_pool_handle(pool, slot);
-            return WITS_OK;
-        }
-    }
-    wt_suggestion suggestion = {.word = name};
-    for (uint32_t slot = 0; error && slot < wt_pool_span(pool); slot++) {
-        if (wt_pool_alive(pool, slot))
-            wt_suggest(&suggestion, (const char *)items + slot * stride + name_offset);
-    }
-    return wt_fail_unknown(error, noun, &suggestion);
-}

@@ -272,13 +272,13 @@ wits_status wits_level_find_object(const wits_level *level, const char *name, wi
                                    wits_error *error)
 {
     WT_REQUIRE_POINTER(error, level);
-    return wt_level_find_named(&level->object_pool, level->objects.items, sizeof(wt_level_object),
-                               offsetof(wt_level_object, def.name), "object", name, object, error);
+    return wt_pool_find_named(&level->object_pool, level->objects.items, sizeof(wt_level_object),
+                              offsetof(wt_level_object, def.name), "object", name, object, error);
 }
 
 void wits_level_objects(const wits_level *level, wits_object *objects, uint32_t capacity, uint32_t *count)
 {
-    wt_level_list_handles(level ? &level->object_pool : NULL, objects, capacity, count);
+    wt_pool_list(level ? &level->object_pool : NULL, objects, capacity, count);
 }
 
 wits_status wits_level_object_mesh(const wits_level *level, wits_object object, const wits_vec3 **vertices,

@@ -183,14 +183,14 @@ wits_status wits_level_find_obstacle(const wits_level *level, const char *name, 
                                      wits_error *error)
 {
     WT_REQUIRE_POINTER(error, level);
-    return wt_level_find_named(&level->obstacle_pool, level->obstacles.items, sizeof(wt_obstacle),
-                               offsetof(wt_obstacle, def.name), "obstacle", name, obstacle, error);
+    return wt_pool_find_named(&level->obstacle_pool, level->obstacles.items, sizeof(wt_obstacle),
+                              offsetof(wt_obstacle, def.name), "obstacle", name, obstacle, error);
 }
 
 void wits_level_obstacles(const wits_level *level, wits_obstacle *obstacles, uint32_t capacity,
                           uint32_t *count)
 {
-    wt_level_list_handles(level ? &level->obstacle_pool : NULL, obstacles, capacity, count);
+    wt_pool_list(level ? &level->obstacle_pool : NULL, obstacles, capacity, count);
 }
 
 static wits_vec3 within_coordinate_limit(wits_vec3 v)

@@ -66,3 +66,25 @@ wits_status wits_level_remove_volume(wits_level *level, wits_volume volume, wits
     wt_pool_release(&level->volume_pool, slot);
     return WITS_OK;
 }
+
+wits_status wits_level_get_volume(const wits_level *level, wits_volume volume, wits_volume_def *def,
+                                  wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, level);
+    uint32_t slot;
+    WT_TRY(wt_pool_resolve(&level->volume_pool, volume, "volume", &slot, error));
+    return wt_sized_give(def, &level->volumes.items[slot].def, sizeof *def, error);
+}
+
+wits_status wits_level_find_volume(const wits_level *level, const char *name, wits_volume *volume,
+                                   wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, level);
+    return wt_pool_find_named(&level->volume_pool, level->volumes.items, sizeof(wt_volume),
+                              offsetof(wt_volume, def.name), "volume", name, volume, error);
+}
+
+void wits_level_volumes(const wits_level *level, wits_volume *volumes, uint32_t capacity, uint32_t *count)
+{
+    wt_pool_list(level ? &level->volume_pool : NULL, volumes, capacity, count);
+}

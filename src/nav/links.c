@@ -141,31 +141,11 @@ wits_status wits_navmesh_find_link(const wits_navmesh *navmesh, const char *name
                                    wits_error *error)
 {
     WT_REQUIRE_POINTER(error, navmesh);
-    WT_REQUIRE_POINTER(error, name);
-    WT_REQUIRE_POINTER(error, link);
-    const wt_pool *pool = &navmesh->link_pool;
-    for (uint32_t slot = 0; name[0] && slot < wt_pool_span(pool); slot++)
-        if (wt_pool_alive(pool, slot) && strcmp(navmesh->links.items[slot].def.name, name) == 0) {
-            *link = wt_pool_handle(pool, slot);
-            return WITS_OK;
-        }
-    wt_suggestion suggestion = {.word = name};
-    for (uint32_t slot = 0; slot < wt_pool_span(pool); slot++)
-        if (wt_pool_alive(pool, slot) && navmesh->links.items[slot].def.name[0])
-            wt_suggest(&suggestion, navmesh->links.items[slot].def.name);
-    return wt_fail_unknown(error, "link", &suggestion);
+    return wt_pool_find_named(&navmesh->link_pool, navmesh->links.items, sizeof(wt_nav_link),
+                              offsetof(wt_nav_link, def.name), "link", name, link, error);
 }
 
 void wits_navmesh_links(const wits_navmesh *navmesh, wits_link *links, uint32_t capacity, uint32_t *count)
 {
-    uint32_t found = 0;
-    for (uint32_t slot = 0; navmesh && slot < wt_pool_span(&navmesh->link_pool); slot++) {
-        if (!wt_pool_alive(&navmesh->link_pool, slot))
-            continue;
-        if (links && found < capacity)
-            links[found] = wt_pool_handle(&navmesh->link_pool, slot);
-        found++;
-    }
-    if (count)
-        *count = found;
+    wt_pool_list(navmesh ? &navmesh->link_pool : NULL, links, capacity, count);
 }

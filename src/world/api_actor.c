@@ -102,13 +102,7 @@ wits_status wits_actor_find(const wits_world *world, const char *name, wits_acto
 
 void wits_world_actors(const wits_world *world, wits_actor *actors, uint32_t capacity, uint32_t *count)
 {
-    uint32_t given = 0;
-    for (uint32_t slot = 0; world && actors && slot < wt_actors_span(&world->actors); slot++) {
-        if (given < capacity && wt_actor_exists(&world->actors, slot))
-            actors[given++] = wt_actor_handle(&world->actors, slot);
-    }
-    if (count)
-        *count = world ? world->actors.pool.alive : 0;
+    wt_pool_list(world ? &world->actors.pool : NULL, actors, capacity, count);
 }
 
 wits_status wits_actor_get(const wits_world *world, wits_actor actor, wits_actor_def *def, wits_error *error)

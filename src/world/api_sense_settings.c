@@ -204,6 +204,11 @@ wits_status wits_zone_find(const wits_world *world, const char *name, wits_zone 
     WT_REQUIRE_POINTER(error, world);
     const wt_environment *all =
         world->senses && world->senses->environment.pool.alive ? &world->senses->environment : NULL;
-    return wt_pool_find_named(all ? &all->pool : NULL, all ? all->zones.items->def.name : NULL,
-                              sizeof(wt_zone), name, "zone", zone, error);
+    return wt_pool_find_named(all ? &all->pool : NULL, all ? all->zones.items : NULL, sizeof(wt_zone),
+                              offsetof(wt_zone, def.name), "zone", name, zone, error);
+}
+
+void wits_world_zones(const wits_world *world, wits_zone *zones, uint32_t capacity, uint32_t *count)
+{
+    wt_pool_list(world && world->senses ? &world->senses->environment.pool : NULL, zones, capacity, count);
 }

@@ -280,23 +280,13 @@ wits_status wits_item_find(const wits_world *world, const char *name, wits_item 
 {
     WT_REQUIRE_POINTER(error, world);
     const wt_items *all = world->senses && world->senses->items.pool.alive ? &world->senses->items : NULL;
-    return wt_pool_find_named(all ? &all->pool : NULL, all ? all->list.items->def.name : NULL,
-                              sizeof(wt_item), name, "item", item, error);
+    return wt_pool_find_named(all ? &all->pool : NULL, all ? all->list.items : NULL, sizeof(wt_item),
+                              offsetof(wt_item, def.name), "item", name, item, error);
 }
 
 void wits_world_items(const wits_world *world, wits_item *items, uint32_t capacity, uint32_t *count)
 {
-    uint32_t found = 0;
-    for (uint32_t slot = 0; world && world->senses && slot < wt_pool_span(&world->senses->items.pool);
-         slot++) {
-        if (!wt_pool_alive(&world->senses->items.pool, slot))
-            continue;
-        if (items && found < capacity)
-            items[found] = wt_pool_handle(&world->senses->items.pool, slot);
-        found++;
-    }
-    if (count)
-        *count = found;
+    wt_pool_list(world && world->senses ? &world->senses->items.pool : NULL, items, capacity, count);
 }
 
 wits_bool wits_actor_best_item(const wits_world *world, wits_actor actor, const char *tag,

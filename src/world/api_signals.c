@@ -181,8 +181,13 @@ wits_status wits_trigger_find(const wits_world *world, const char *name, wits_tr
 {
     WT_REQUIRE_POINTER(error, world);
     const wt_triggers *all = world->triggers && world->triggers->pool.alive ? world->triggers : NULL;
-    return wt_pool_find_named(all ? &all->pool : NULL, all ? all->list.items->def.name : NULL,
-                              sizeof(wt_trigger), name, "trigger", trigger, error);
+    return wt_pool_find_named(all ? &all->pool : NULL, all ? all->list.items : NULL, sizeof(wt_trigger),
+                              offsetof(wt_trigger, def.name), "trigger", name, trigger, error);
+}
+
+void wits_world_triggers(const wits_world *world, wits_trigger *triggers, uint32_t capacity, uint32_t *count)
+{
+    wt_pool_list(world && world->triggers ? &world->triggers->pool : NULL, triggers, capacity, count);
 }
 
 wits_status wits_trigger_enable(wits_world *world, wits_trigger trigger, wits_bool enabled, wits_error *error)

@@ -101,27 +101,6 @@ wits_status wt_world_check_optional_actor(const wits_world *world, wits_actor ac
     return actor ? wt_pool_resolve(&world->actors.pool, actor, name, &slot, error) : WITS_OK;
 }
 
-wits_status wt_pool_find_named(const wt_pool *pool, const void *names, size_t stride, const char *name,
-                               const char *noun, uint64_t *handle, wits_error *error)
-{
-    WT_REQUIRE(error, name && handle, "name or %s is null", noun);
-    wt_suggestion suggestion = {.word = name};
-    for (uint32_t pass = 0; pool && pass < 2; pass++) {
-        for (uint32_t slot = 0; slot < wt_pool_span(pool); slot++) {
-            const char *known = (const char *)names + slot * stride;
-            if (!wt_pool_alive(pool, slot) || !*known)
-                continue;
-            if (pass == 1) {
-                wt_suggest(&suggestion, known);
-            } else if (strcmp(known, name) == 0) {
-                *handle = wt_pool_handle(pool, slot);
-                return WITS_OK;
-            }
-        }
-    }
-    return wt_fail_unknown(error, noun, &suggestion);
-}
-
 bool wt_world_watch_doors(wits_world *world)
 {
     wt_signals *signals = world->signals;

@@ -19,10 +19,6 @@ wits_word wt_world_known_word(const wits_world *world, const char *text);
 /// Fails unless the handle is zero or names an actor. A message calls it `name`.
 wits_status wt_world_check_optional_actor(const wits_world *world, wits_actor actor, const char *name,
                                           wits_error *error);
-/// Finds the first living slot whose name, at `names` + slot * `stride`, is this one; or fails with a
-/// suggestion.
-wits_status wt_pool_find_named(const wt_pool *pool, const void *names, size_t stride, const char *name,
-                               const char *noun, uint64_t *handle, wits_error *error);
 
 /// Signals each obstacle that was on when last looked at, and is now off. False when memory ran out.
 bool wt_world_watch_doors(wits_world *world);

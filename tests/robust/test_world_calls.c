@@ -193,6 +193,8 @@ static void furniture_calls(pick *p)
     CALL(world_get_signal_stats, W, RESULT(wits_signal_stats));
     ASK(world_clear_signals, W);
     ASK(world_items, W, LIST);
+    ASK(world_zones, W, LIST);
+    ASK(world_triggers, W, LIST);
     ASK(listener_count, W, TAG);
 }
 
@@ -239,6 +241,9 @@ static void level_calls(pick *p)
     CALL(level_set_object, LEVEL, wild_handle(&given.objects), DEF(object));
     CALL(level_remove_object, LEVEL, wild_handle(&given.objects));
     CALL(level_add_volume, LEVEL, DEF(volume), new_handle(&given.volumes));
+    CALL(level_find_volume, LEVEL, wild_name("pond"), new_handle(&given.volumes));
+    CALL(level_get_volume, LEVEL, wild_handle(&given.volumes), RESULT(wits_volume_def));
+    ASK(level_volumes, LEVEL, LIST);
     CALL(level_remove_volume, LEVEL, wild_handle(&given.volumes));
     CALL(level_add_obstacle, LEVEL, DEF(obstacle), new_handle(&given.obstacles));
     CALL(level_find_obstacle, LEVEL, wild_name("door|cart"), new_handle(&given.obstacles));

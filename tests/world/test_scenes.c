@@ -2,7 +2,7 @@
 #include "support/check.h"
 #include "support/worlds.h"
 
-#include <wits/path.h>
+#include <wits/wits.h>
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -171,7 +171,37 @@ TEST(those_who_fill_a_door_to_its_edges_step_aside)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(those_who_fill_a_door_to_its_edges_step_aside),
+TEST(what_a_scene_made_can_be_listed)
+{
+    wits_world *world = world_from_yaml(NULL, 1,
+                                        "objects: [{floor: [0, 0, 20, 20]}]\nareas: {mud: 3}\n"
+                                        "volumes: [{area: mud}, {name: pond, area: mud, at: [5, 0, 6]}]\n"
+                                        "zones: [{name: lamp}]\ntriggers: [{name: plate}, {name: wire}]");
+    wits_level *level = wits_world_level(world);
+    uint64_t listed[2] = {0}, found;
+    uint32_t count;
+    wits_volume_def pond = {.size = sizeof pond};
+    wits_level_volumes(level, listed, 2, &count);
+    assert_ok(wits_level_find_volume(level, "pond", &found, &test_error));
+    assert_ok(wits_level_get_volume(level, found, &pond, &test_error));
+    assert_true(count == 2 && listed[1] == found && pond.at.z == 6);
+    assert_fails(wits_level_find_volume(level, "pnod", &found, &test_error), WITS_NOT_FOUND, "\"pond\"?");
+    assert_fails(wits_level_find_volume(level, "", &found, &test_error), WITS_NOT_FOUND, "unknown volume");
+
+    wits_world_zones(world, listed, 2, &count);
+    assert_ok(wits_zone_find(world, "lamp", &found, &test_error));
+    assert_true(count == 1 && listed[0] == found);
+
+    wits_world_triggers(world, listed, 1, &count);
+    assert_int_equal(count, 2);
+    assert_ok(wits_trigger_destroy(world, listed[0], &test_error));
+    wits_world_triggers(world, listed, 2, &count);
+    assert_ok(wits_trigger_find(world, "wire", &found, &test_error));
+    assert_true(count == 1 && listed[0] == found);
+    wits_world_destroy(world);
+}
+
+TEST_MAIN(RUN(what_a_scene_made_can_be_listed), RUN(those_who_fill_a_door_to_its_edges_step_aside),
           RUN(a_point_at_head_height_belongs_to_the_floor_below), RUN(each_shape_stands_where_it_is_told),
           RUN(a_fault_has_its_line_and_its_likely_mend), RUN(commands_run_at_their_times_at_any_rate),
           RUN(the_script_changes_the_ground), RUN(check_finds_what_is_off_the_mesh_or_cut_off))
