@@ -19,5 +19,3 @@ run_tests build/sanitized -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="-O1 -g1" \
     -DWITS_SANITIZE=address,undefined,float-cast-overflow
 say "The manual"
 tests/docs/check build/wits
-need_node_tools
-node tests/docs/schema.mjs build/wits

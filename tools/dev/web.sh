@@ -1,4 +1,4 @@
-# ./dev web             the npm package and the sandbox, each built and tested
+# ./dev web             the npm package, the sandbox and the JSON Schema, each built and tested
 # shellcheck shell=bash
 
 say "The npm package"
@@ -11,3 +11,6 @@ need chromium fonts-dejavu-core
 build_command
 build_page
 node --test-reporter=spec sandbox/test/main.mjs
+
+say "The schema, under a validator"
+node tests/docs/schema.mjs build/wits
