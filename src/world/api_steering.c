@@ -13,7 +13,7 @@ wits_status wits_agent_steer(wits_world *world, wits_actor actor, const wits_ste
         WT_TRY(wt_world_slot(world, target, &slot, error));
     WT_REQUIRE(error, !target || actor != target, "an actor cannot be its own target");
     WT_TRY(wt_world_ordered_slot(world, actor, &slot, error));
-    wt_agent_steer(world->crowd, slot, &taken, target);
+    WT_IN_FLOAT_MODE(wt_agent_steer(world->crowd, slot, &taken, target));
     return WITS_OK;
 }
 
