@@ -6,19 +6,27 @@
 #include <cpuid.h>
 #endif
 
+enum {
+    OUR_FLOAT_MODE = 0x1f80, // every exception masked, round to nearest, no flushing
+    FLOAT_HISTORY = 0x3f,    // these bits only record what has happened
+};
+
+static bool is_our_float_mode(uint64_t mode)
+{
+    return (mode | FLOAT_HISTORY) == (OUR_FLOAT_MODE | FLOAT_HISTORY);
+}
+
 uint64_t wt_set_float_mode(void)
 {
-    // Every exception masked, round to nearest, no flushing. The low six bits only record what has happened.
-    const uint32_t ours = 0x1f80, flags = 0x3f;
     uint32_t mode = _mm_getcsr();
-    if ((mode & ~flags) != ours)
-        _mm_setcsr(ours);
+    if (!is_our_float_mode(mode))
+        _mm_setcsr(OUR_FLOAT_MODE);
     return mode;
 }
 
 void wt_restore_float_mode(uint64_t mode)
 {
-    if (_mm_getcsr() != mode)
+    if (!is_our_float_mode(mode))
         _mm_setcsr((uint32_t)mode);
 }
 

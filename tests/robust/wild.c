@@ -59,7 +59,6 @@ static void (*walk_to_compare)(uint64_t seed);
 static void walk_in_both_modes(uint64_t seed)
 {
     wits_random start = chance;
-    uint64_t mode = wt_set_float_mode();
     trail.seed = seed;
     trail.laid = trail.followed = 0;
     for (trail.stage = LAYING; trail.stage <= FOLLOWING; trail.stage++) {
@@ -70,7 +69,7 @@ static void walk_in_both_modes(uint64_t seed)
         set_flush_to_zero();
     }
     trail.stage = UNUSED;
-    wt_restore_float_mode(mode);
+    wt_set_float_mode();
 }
 
 void compare_float_modes(void (*walk)(uint64_t seed), uint32_t count)
