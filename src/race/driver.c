@@ -55,7 +55,7 @@ float wt_steering_reach(const wt_cockpit *cockpit)
 static void run_down_timers(wt_intent *mind, float dt)
 {
     float *timers[] = {&mind->next_look,    &mind->attack,  &mind->attack_rest, &mind->defence,
-                       &mind->defence_rest, &mind->mistake, &mind->reverse};
+                       &mind->defence_rest, &mind->mistake, &mind->reverse,     &mind->shunting};
     for (uint32_t i = 0; i < WT_COUNT(timers); i++)
         *timers[i] = wt_max(*timers[i] - dt, 0);
 }
@@ -93,8 +93,10 @@ static driver_effort effort_of(const wits_race *race, const wt_cockpit *cockpit,
     float pace = driver->pace * wt_mix(DRIVER_LEAST_PACE, 1, driver->skill);
     float top = wt_clamp(pace * car->top_speed + band, pace * car->top_speed / 2,
                          car->top_speed + race->def.band_boost);
+    // One that is held back would win it all again in a few attacks.
+    float held = band < 0 ? wt_min(-band / wt_max(race->def.band_slower, 0.001f), 1) : 0;
     if (cockpit->mind->attack > 0)
-        top *= wt_mix(1, driver->overtake_speed, 0.5f + driver->aggression / 2);
+        top *= wt_mix(1, driver->overtake_speed, (0.5f + driver->aggression / 2) * (1 - held));
     top = wt_min(top, car->top_speed * (1 + car->max_boost));
     return (driver_effort){pace, band, wt_max(top - car->top_speed, 0), top};
 }
@@ -102,7 +104,10 @@ static driver_effort effort_of(const wits_race *race, const wt_cockpit *cockpit,
 static float paced_speed(const wt_cockpit *cockpit, driver_effort effort, float limit)
 {
     float paced = effort.pace * limit;
-    float banded = paced + effort.band * wt_min(2 * paced / cockpit->entry->mean_speed, 1);
+    // A gain fades in slow bends. A loss holds there, where a lap's time is spent, unless the car would
+    // crawl.
+    float share = (effort.band > 0 ? 2 : 4) * paced / cockpit->entry->mean_speed;
+    float banded = paced + effort.band * wt_min(share, 1);
     return wt_clamp(banded, paced / 2, limit);
 }
 
@@ -246,7 +251,10 @@ static bool back_out(wt_cockpit *cockpit, const driver_aim *aim, const wt_traffi
     float turn = aim->angle - cockpit->self->angle;
     bool lost = fabsf(cockpit->self->angle) > DRIVER_LOST_ANGLE;
     float crawl = wt_min(lost ? 1.0f : 0.4f, 0.1f * wt_min(car->acceleration, cockpit->free_speed));
-    mind->stalled = fabsf(speed) < crawl && mind->reverse == 0 ? mind->stalled + cockpit->dt : 0;
+    mind->stalled =
+        fabsf(speed) < crawl && mind->reverse == 0 && !traffic->queuing ? mind->stalled + cockpit->dt : 0;
+    if (mind->lock != 0)
+        return false;
     if (mind->stalled > (lost ? 0.4f : 1.5f) && !traffic->blocked_behind)
         mind->reverse = DRIVER_REVERSE_TIME * wits_random_float(&mind->random, 0.8f, 1.2f);
     bool aligned = mind->reverse < DRIVER_REVERSE_TIME / 4 && fabsf(turn) < 0.3f;
@@ -292,7 +300,8 @@ static uint32_t drive_car(wt_cockpit *cockpit, driver_effort effort, wits_car_co
     change_lane(cockpit);
     wt_traffic traffic = wt_traffic_read(cockpit);
     driver_aim aim = take_aim(cockpit, &traffic);
-    if (self->present && back_out(cockpit, &aim, &traffic, controls))
+    if (self->present && (wt_mind_hairpin(cockpit, aim.curvature, &traffic, controls) ||
+                          back_out(cockpit, &aim, &traffic, controls)))
         return WITS_DRIVER_RECOVERING;
     float speed = self->present ? wt_min(wanted_speed(cockpit, effort, aim.astray), traffic.speed) : 0;
     bool lost = fabsf(self->angle + aim.slip) > DRIVER_LOST_ANGLE;
@@ -319,7 +328,8 @@ void wt_driver_think(wits_race *race, uint32_t index, float dt)
                           .field = race->sightings,
                           .field_count = race->count,
                           .mind = &racer->mind,
-                          .dt = dt};
+                          .dt = dt,
+                          .runoff = race->def.runoff};
     uint32_t state = WITS_DRIVER_MANUAL;
     if (!cockpit.entry->driver.manual) {
         run_down_timers(&racer->mind, dt);

@@ -36,10 +36,13 @@ void wt_speed_limits(const wt_road *road, const wits_car_def *car, uint32_t line
     const wt_station *stations = road->stations.items;
     uint32_t count = road->stations.count;
     float grip = PROFILE_GRIP_SHARE * car->grip;
+    float radius = wt_turning_radius(car), crawl = wt_shunting_speed(car);
     for (uint32_t i = 0; i < count; i++) {
         bool slowed = !road->def.racing_line && station_is_in_bend(road, i);
         speeds[i] = wt_min(sqrtf(grip / wt_max(fabsf(stations[i].lines[line].curvature), 1e-6f)),
                            slowed ? road->def.bend_speed * car->top_speed : top_speed);
+        if (fabsf(stations[i].lines[line].curvature) * radius > 1)
+            speeds[i] = wt_min(speeds[i], crawl);
     }
     // Nothing can lower the slowest point, so one pass from it settles a whole ring.
     uint32_t ahead = road->closed ? slowest_station(speeds, count) : count - 1;

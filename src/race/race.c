@@ -72,6 +72,7 @@ bool wt_entry_plan(wt_env *env, wt_entry *entry, const wt_road *road)
         return false;
     uint64_t mode = wt_set_float_mode();
     entry->mean_speed = road->length / wt_speed_profile(road, &entry->car, entry->limits);
+    entry->turning_radius = wt_turning_radius(&entry->car);
     // High enough that no pace or boost is held back by it on a straight.
     float ceiling = 2 * entry->car.top_speed;
     for (uint32_t line = 0; line < WT_LINE_COUNT; line++)

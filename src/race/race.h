@@ -16,6 +16,7 @@ typedef struct wt_entry {
     wits_driver_def driver;
     float *limits;    // wt_speed_limits of each line, one after the other
     float mean_speed; // of a flawless lap
+    float turning_radius;
 } wt_entry;
 
 /// What a driver has in mind. Times are seconds left.
@@ -31,6 +32,8 @@ typedef struct wt_intent {
     float speed_error, line_error;
     float stalled;      // seconds for which it has not moved
     float reverse;      // of backing up
+    float lock;         // 1 or -1 while that is to get round a bend to the left or right, else 0
+    float shunting;     // for which others leave it room to
     float drift;        // 1 or -1 in a drift to the left or right, else 0
     bool in_tight_bend; // it has decided whether to drift through this one
 } wt_intent;
@@ -61,6 +64,7 @@ typedef struct wt_racer {
 /// What anyone can see of a car, in terms of the road. It is made afresh before the drivers think.
 typedef struct wt_sighting {
     bool present;
+    bool shunting; // it cannot get round its bend in one go
     float distance, offset;
     float speed, slowing, drift;   // drift is its speed to the left
     float angle;                   // of its nose, to the left of the road

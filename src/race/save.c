@@ -14,12 +14,15 @@ static void archive_driver_mind(wt_archive *archive, wt_intent *mind)
     wt_archive_int(archive, &mind->random.increment);
     wt_archive_index(archive, &mind->state, WITS_DRIVER_MANUAL + 1);
     float *const values[] = {
-        &mind->lane,       &mind->wanted_lane,  &mind->next_look,     &mind->attack,  &mind->attack_rest,
-        &mind->defence,    &mind->defence_rest, &mind->defended_lane, &mind->mistake, &mind->speed_error,
-        &mind->line_error, &mind->stalled,      &mind->reverse,       &mind->drift};
+        &mind->lane,        &mind->wanted_lane, &mind->next_look,    &mind->attack,
+        &mind->attack_rest, &mind->defence,     &mind->defence_rest, &mind->defended_lane,
+        &mind->mistake,     &mind->speed_error, &mind->line_error,   &mind->stalled,
+        &mind->reverse,     &mind->drift,       &mind->lock,         &mind->shunting};
     archive_race_floats(archive, values, WT_COUNT(values));
     wt_archive_bool(archive, &mind->in_tight_bend);
     wt_archive_check(archive, mind->random.increment % 2 == 1, "a random stream");
+    wt_archive_check(archive, (mind->lock == 0 || fabsf(mind->lock) == 1) && mind->shunting >= 0,
+                     "a driver's turn");
 }
 
 static void archive_race_tally(wt_archive *archive, wt_tally *tally, uint32_t cars)

@@ -28,6 +28,7 @@ static void sight_car(wits_race *race, uint32_t index, float dt)
     racer->speed = speed;
     race->sightings[index] =
         (wt_sighting){.present = wt_racer_present(race, racer),
+                      .shunting = racer->mind.shunting > 0 && !race->entries[index].driver.manual,
                       .distance = racer->position.distance,
                       .offset = racer->position.offset,
                       .speed = speed,

@@ -120,6 +120,19 @@ typedef struct wt_leeway {
 /// Sets one line's offsets to those that bend least within the leeways. False when memory ran out.
 bool wt_line_optimize(wt_env *env, wt_road *road, uint32_t line, const wt_leeway *leeways);
 
+/// Of the rear axle, at full lock.
+static inline float wt_turning_radius(const wits_car_def *car)
+{
+    wt_vec2 wheel = wt_heading2(car->steering_angle * WT_RADIANS);
+    return car->wheelbase * wheel.x / wheel.z;
+}
+
+/// For a bend that is tighter than that: slow enough to turn without sliding, and to stop within its length.
+static inline float wt_shunting_speed(const wits_car_def *car)
+{
+    return sqrtf(wt_min(0.4f * car->grip * wt_turning_radius(car), 0.6f * car->braking * car->length));
+}
+
 /// The speed at each station from which a car can still make every bend ahead on a line.
 void wt_speed_limits(const wt_road *road, const wits_car_def *car, uint32_t line, float top_speed,
                      float *speeds);

@@ -51,6 +51,17 @@ static float overlap_share(float apart, float clearance)
     return wt_clamp(2 * (1.15f - fabsf(apart) / clearance), 0, 1);
 }
 
+// A car well ahead may be slow only for a bend, which this driver will brake for too. Returns how many times
+// faster that car would be going here.
+static float bend_allowance(const wt_cockpit *cockpit, const encounter *met)
+{
+    float far = wt_clamp((met->gap / cockpit->entry->car.length - 2) / 3, 0, 1);
+    if (far == 0)
+        return 1;
+    float here = wt_min(wt_lane_speed(cockpit, 0, cockpit->self->distance), cockpit->entry->car.top_speed);
+    return wt_mix(1, wt_max(here / wt_lane_speed(cockpit, 0, met->other->distance), 1), far);
+}
+
 // The lanes that a driver chooses among.
 static const float traffic_lanes[] = {0, -0.35f, 0.35f, -0.7f, 0.7f, -1, 1};
 enum {
@@ -62,7 +73,8 @@ static void weigh_encounter(const wt_cockpit *cockpit, const encounter *met, flo
 {
     const wt_sighting *self = cockpit->self, *other = met->other;
     float length = cockpit->entry->car.length;
-    float closing = met->ahead > 0 ? cockpit->free_speed - other->speed : other->speed - self->speed;
+    float closing = met->ahead > 0 ? cockpit->free_speed - other->speed * bend_allowance(cockpit, met)
+                                   : other->speed - self->speed;
     bool alongside = met->gap < length / 4 + (met->ahead < 0 ? wt_max(closing, 0) : 0);
     // A car that stands ahead can be passed on either side, by backing up if need be.
     alongside &= !stands_ahead(met);
@@ -169,6 +181,17 @@ static bool blocks_the_way(const wt_cockpit *cockpit, const encounter *met)
     return wait > 0.7f && fabsf(later) < touching;
 }
 
+// Whether a driver who is still behind a car that stands is already pointing clear of its tail.
+static bool noses_past(const wt_cockpit *cockpit, const encounter *met)
+{
+    const wt_sighting *self = cockpit->self, *other = met->other;
+    if (other->speed >= TRAFFIC_CRAWL / 2 || self->speed > 2 * TRAFFIC_CRAWL)
+        return false;
+    wt_vec2 tail = {met->ahead - wt_max(other->half_length - other->half_width, 0),
+                    other->offset - self->offset};
+    return self->angle * tail.z < 0 && fabsf(wt_cross2(wt_heading2(self->angle), tail)) > met->clearance;
+}
+
 static float following_speed(const wt_cockpit *cockpit, const encounter *met)
 {
     const wits_car_def *car = &cockpit->entry->car;
@@ -180,7 +203,8 @@ static float following_speed(const wt_cockpit *cockpit, const encounter *met)
         car->length * (0.25f + standing) + theirs * wt_mix(0.16f, 0.08f, cockpit->entry->driver.aggression);
     float spare = met->gap - wanted;
     float closing = wt_min(sqrtf(2 * TRAFFIC_BRAKE_SHARE * car->braking * wt_max(spare, 0)), 1.5f * spare);
-    return wt_max(theirs + closing, wt_clamp(2 * (met->gap - 0.08f * car->length), 0, TRAFFIC_CRAWL));
+    float creep = noses_past(cockpit, met) ? TRAFFIC_CRAWL : 2 * (met->gap - 0.08f * car->length);
+    return wt_max(theirs + closing, wt_clamp(creep, 0, TRAFFIC_CRAWL));
 }
 
 // Keeps the driver's course from closing on a car that is alongside, or about to be.
@@ -220,6 +244,12 @@ wt_traffic wt_traffic_read(const wt_cockpit *cockpit)
         leave_side_room(cockpit, &met, &traffic);
         if (met.ahead <= 0)
             continue;
+        if (met.other->shunting) {
+            float most = sqrtf(2 * TRAFFIC_BRAKE_SHARE * cockpit->entry->car.braking *
+                               wt_max(met.gap - 1.5f * length, 0));
+            traffic.speed = wt_min(traffic.speed, most);
+            traffic.queuing |= most < TRAFFIC_CRAWL;
+        }
         float speed = following_speed(cockpit, &met);
         if (speed < traffic.speed && blocks_the_way(cockpit, &met))
             traffic.speed = speed;

@@ -62,10 +62,10 @@ TEST(drivers_keep_the_profiles_promise_and_race_cleanly)
 TEST(all_pass_a_parked_car_and_one_at_the_wall_gets_free)
 {
     wits_track *track = make_track(stadium_circuit(200, 14, 6), NULL);
-    for (uint64_t seed = 0; seed < CASES(12, 2); seed++) {
+    for (uint64_t seed = 0; seed < CASES(48, 2); seed++) {
         wits_race *race = make_field(track, (field_def){13, 2, seed, 20, 0, 0});
         wits_track_sample here;
-        float parked = 170 + 8 * (float)seed;
+        float parked = 170 + 8 * (float)(seed % 12);
         assert_ok(wits_track_sample_at(track, parked, &here, &test_error));
         set_role(race, 12, 1, 0);
         put_car(race, 12, parked, here.line, 0);
@@ -204,6 +204,61 @@ TEST(sharp_corners_are_driven_without_a_kink)
     }
 }
 
+TEST(a_hairpin_too_tight_for_the_car_is_taken_by_reversing)
+{
+    static const struct {
+        float radius, half_width, wheelbase, steering_angle, length, runoff;
+    } cases[] = {{5, 4, 2.6f, 15, 4, 3},
+                 {2.5f, 2, 2.6f, 35, 4, 3},
+                 {5, 4, 2.6f, 15, 4, 0},
+                 {6, 4, 6, 30, 9, 3},
+                 {10, 6, 2.6f, 8, 4, 30}};
+    for (uint32_t i = 0; i < CASES(4 * sizeof cases / sizeof *cases, 2); i++) {
+        circuit *road = stadium_circuit(320, cases[i / 4].radius * 4, cases[i / 4].half_width);
+        for (uint32_t j = 0; j < road->count;
+             j++) { // scaled down, for more points in the bends; and mirrored
+            road->points[j].at.x /= 4;
+            road->points[j].at.z /= i & 2 ? -4 : 4;
+        }
+        wits_track *track = make_track(road, NULL);
+        wits_race_def def = wits_default_race_def();
+        wits_car_def car = wits_default_car_def();
+        wits_race *race;
+        def.laps = 2;
+        def.pole = 50;
+        def.runoff = cases[i / 4].runoff;
+        car.wheelbase = cases[i / 4].wheelbase;
+        car.steering_angle = cases[i / 4].steering_angle;
+        car.length = cases[i / 4].length;
+        assert_ok(wits_race_create(NULL, track, &def, &race, &test_error));
+        uint32_t cars = i % 2 ? 4 : 1;
+        for (uint32_t j = 0; j < cars; j++)
+            assert_ok(wits_race_add_car(race, &car, NULL, NULL, &test_error));
+        race_report report = run_race(race, 60 + 30 * cars);
+        assert_int_equal(report.finished, cars);
+        assert_at_least(report.on_track, cars == 1 ? 1 : 0.98);
+        assert_at_most(report.hardest_contact, cars == 1 ? 1 : 3);
+        wits_race_destroy(race);
+        wits_track_destroy(track);
+    }
+}
+
+TEST(the_band_halves_the_gap_of_fast_cars_on_a_circuit_of_hairpins)
+{
+    data_path("tracks/Norisring.csv");
+    wits_track *track = make_track(real_circuit(REAL_CIRCUITS - 1, ""), NULL);
+    double gaps[2] = {0};
+    for (uint32_t run = 0; run < 2 * CASES(8, 1); run++) {
+        wits_race *race = make_field(track, (field_def){8, 5, run / 2, 60, run % 2 ? 0.5f : 0, 0.9f});
+        race_report report = run_race(race, 600);
+        assert_at_most(report.band_change, 0.5);
+        gaps[run % 2] += report.mean_gap;
+        wits_race_destroy(race);
+    }
+    assert_at_most(gaps[1] / gaps[0], CASES(0.5, 0.7)); // one race alone is at the mercy of its traffic
+    wits_track_destroy(track);
+}
+
 TEST(item_odds_go_by_place_and_a_retired_car_is_last)
 {
     wits_track *track = make_track(stadium_circuit(250, 40, 6), NULL);
@@ -268,7 +323,9 @@ TEST(a_drift_does_not_begin_under_hard_braking)
     }
 }
 
-TEST_MAIN(RUN(a_drift_does_not_begin_under_hard_braking), RUN(a_section_scales_the_band),
+TEST_MAIN(RUN(a_hairpin_too_tight_for_the_car_is_taken_by_reversing),
+          RUN(the_band_halves_the_gap_of_fast_cars_on_a_circuit_of_hairpins),
+          RUN(a_drift_does_not_begin_under_hard_braking), RUN(a_section_scales_the_band),
           RUN(item_odds_go_by_place_and_a_retired_car_is_last), RUN(sharp_corners_are_driven_without_a_kink),
           RUN(a_person_drives_within_the_cars_limits),
           RUN(drivers_keep_the_profiles_promise_and_race_cleanly),
