@@ -94,6 +94,29 @@ static void back_along_wall(wt_walker *walker, const wt_neighbor *neighbor, floa
     walker->wanted = wt_scale2(along, kept);
 }
 
+static bool has_room(const wt_walker *walker, wt_vec2 way, float distance)
+{
+    wt_vec2 probe = wt_along2(wt_flat(walker->agent->at), way, distance);
+    return within_own_poly(walker, probe) ||
+           wt_nav_sees(walker->mesh, wt_agent_place(walker->agent), probe, walker->areas, NULL);
+}
+
+/// One that stands by a wall cannot step that way, and would be pushed along it for ever. It keeps still for a
+/// walker who is set to pass outside it, and steps out from the wall for one who is not.
+static void stand_by_wall(wt_walker *walker, const wt_neighbor *neighbor, const wt_presence *other)
+{
+    float touching = walker->radius + other->radius;
+    wt_vec2 aside = wt_left2(wt_unit2(other->wanted));
+    float off_line = -wt_dot2(aside, neighbor->toward) * (neighbor->gap + touching);
+    aside = wt_scale2(aside, off_line < 0 ? -1 : 1);
+    off_line = fabsf(off_line);
+    if (other->bearing != WT_BEARING_WALKS || off_line > 1.2f * touching ||
+        has_room(walker, aside, 1.25f * touching - off_line) || !has_room(walker, aside, -1.2f * touching))
+        return;
+    float out = off_line < 0.15f * touching ? -walker->agent->speed : walker->agent->speed / 4;
+    walker->wanted = wt_along2(wt_scale2(walker->wanted, out < 0 ? 0.5f : 0), aside, out);
+}
+
 /// Held up by other walkers, it bears right. When all do, a jam turns like a roundabout.
 static void bear_right(wt_walker *walker)
 {
@@ -177,6 +200,8 @@ void wt_walker_yield(wt_walker *walker)
         const wt_presence *other = &walker->crowd->presences[neighbor->slot];
         walker->wanted = back_away(wanted, neighbor, other, speeds[(uint32_t)strongest], 0);
         back_along_wall(walker, neighbor, speeds[(uint32_t)strongest]);
+        if (!walks && !(agent->flags & WT_AGENT_LEAVING))
+            stand_by_wall(walker, neighbor, other);
         walker->rank = other->rank + 0.3f;
         walker->yielding = true;
         agent->relays = other->relays + 1;

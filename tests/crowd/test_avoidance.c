@@ -134,6 +134,26 @@ TEST(idle_agents_step_aside_and_go_back)
     wits_world_destroy(world);
 }
 
+TEST(one_that_stands_by_a_wall_is_not_pushed_along_it)
+{
+    for (uint32_t i = 0; i < CASES(96, 6); i++) {
+        char yaml[300];
+        float side = i % 2 ? 1 : -1, idle = side * (4.5f - 0.06f * (float)(i / 2 % 4)),
+              line = side * (4.5f - 0.15f * (float)(i / 8 % 6));
+        snprintf(yaml, sizeof yaml,
+                 "objects: [{floor: [-15, -5, 15, 5]}]\n"
+                 "actors: [{name: a, at: [-12, 0, %g], go_by: [24, 0, 0], speed: %g}, {name: b, at: [0, 0, %g]}]",
+                 line, i < 48 ? 3.5 : 1.5, idle);
+        wits_world *world = scene_of(yaml);
+        while (!event_of(world, 0, WITS_EVENT_ARRIVED)) {
+            step_once(world);
+            assert_at_most(distance_to(world, actor_called(world, "b"), 0, idle), 2.5);
+            assert_at_most(wits_world_time(world), i < 48 ? 8.5 : 18);
+        }
+        wits_world_destroy(world);
+    }
+}
+
 TEST(a_stuck_agent_says_so_once_and_goes_on_when_it_can)
 {
     wits_world *world =
@@ -269,7 +289,7 @@ TEST(two_that_stand_in_each_others_way_home_give_up)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(a_crowd_keeps_out_of_the_carts), RUN(one_that_is_cornered_on_the_goal_is_near_enough),
+TEST_MAIN(RUN(one_that_stands_by_a_wall_is_not_pushed_along_it), RUN(a_crowd_keeps_out_of_the_carts), RUN(one_that_is_cornered_on_the_goal_is_near_enough),
           RUN(two_that_stand_in_each_others_way_home_give_up), RUN(two_swap_places),
           RUN(any_number_cross_a_small_circle_at_any_quality), RUN(bodies_of_all_sizes_and_speeds_keep_apart),
           RUN(a_lower_priority_number_gives_way_less), RUN(other_storeys_and_no_avoidance_are_ignored),
