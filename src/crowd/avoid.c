@@ -101,8 +101,8 @@ static bool has_room(const wt_walker *walker, wt_vec2 way, float distance)
            wt_nav_sees(walker->mesh, wt_agent_place(walker->agent), probe, walker->areas, NULL);
 }
 
-/// One that stands by a wall cannot step that way, and would be pushed along it for ever. It keeps still for a
-/// walker who is set to pass outside it, and steps out from the wall for one who is not.
+/// One that stands by a wall cannot step that way, and would be pushed along it for ever. It keeps still for
+/// a walker who is set to pass outside it, and steps out from the wall for one who is not.
 static void stand_by_wall(wt_walker *walker, const wt_neighbor *neighbor, const wt_presence *other)
 {
     float touching = walker->radius + other->radius;

@@ -223,6 +223,7 @@ void wt_agent_fell(wt_crowd *crowd, uint32_t slot)
     agent->velocity = agent->wanted = agent->desired = agent->dodge = agent->shove = wt_v2(0, 0);
     crowd->actors->velocities[slot] = wt_v3(0, 0, 0);
     wt_agent_clear(crowd, slot);
+    wt_agent_halt(agent, WITS_AGENT_IDLE); // with no order, it may still have been making way
     // The dead miss the steps in which the navmesh changes, so one that is revived must land again.
     agent->poly = WT_NONE;
     agent->check_in = 0;

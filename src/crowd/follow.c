@@ -172,12 +172,15 @@ static void want_along_path(wt_walker *walker)
     float speed = speed_for_path(walker, distance, bend);
     agent->desired = wt_scale2(way, speed);
 
+    agent->flags &= ~(uint32_t)WT_AGENT_WAITING;
     if (agent->gate)
         speed = wt_min(speed, wt_walker_mind_gate(walker));
-    else if (corner && corner->way != WT_NONE)
+    if (agent->flags & WT_AGENT_WAITING) { // it must not hold a link against those whom it waits for
+        walker->crowd->calls[walker->slot] &= ~WT_CALL_LINK;
+        agent->flags &= ~(uint32_t)WT_AGENT_ADMITTED;
+    } else if (corner && corner->way != WT_NONE) {
         speed = wt_min(speed, wt_walker_mind_link(walker));
-    else
-        agent->flags &= ~(uint32_t)WT_AGENT_WAITING;
+    }
     walker->wanted = wt_scale2(way, speed);
 
     // In sight of its place, an escort matches the leader, and closes in gently.
@@ -296,6 +299,24 @@ static bool goal_is_held(const wt_walker *walker)
     return false;
 }
 
+/// How much of the disc round the end of its path, out to where it is, the walls leave.
+static float open_share_of_goal(const wt_walker *walker)
+{
+    const wt_agent *agent = walker->agent;
+    const wt_route_corner *end = wt_corners_of(walker->crowd, agent) + agent->corner_count - 1;
+    if (agent->path_version != walker->mesh->version || !wt_poly_exists(walker->mesh, end->poly))
+        return 1;
+    float sum = 0;
+    wt_vec2 ray = wt_v2(0.966f * agent->remaining, 0.259f * agent->remaining);
+    for (uint32_t i = 0; i < 12; i++, ray = wt_turn2(ray, wt_v2(0.8660254f, 0.5f))) {
+        wt_nav_move move;
+        wt_nav_walk_flat(walker->mesh, (wt_place){end->at, end->poly}, wt_add2(wt_flat(end->at), ray),
+                         walker->areas, &move);
+        sum += wt_square(wt_min(move.share + walker->size / agent->remaining, 1));
+    }
+    return sum / 12;
+}
+
 /// Whether it is as near as it need get to a goal that others share. They fill a disc round it, or whatever
 /// of that the walls leave.
 static bool goal_is_filled(const wt_walker *walker)
@@ -309,6 +330,8 @@ static bool goal_is_filled(const wt_walker *walker)
         return false;
     float count = wt_walker_count_arrived(walker, agent->remaining + 3 * walker->size);
     float filled = agent->stopping_distance + 1.1f * walker->size * sqrtf(count);
+    if (walker->checks && agent->hindered > 0)
+        filled /= sqrtf(open_share_of_goal(walker));
     return agent->remaining < filled * (1 + 0.1f * agent->stalled) ||
            (agent->stalled > 3 * FOLLOW_PATIENCE && agent->remaining < 2 * walker->size * count);
 }

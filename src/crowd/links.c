@@ -206,6 +206,36 @@ static bool air_is_taken(const wt_crowd *crowd, uint32_t slot)
     return false;
 }
 
+/// Whether a jump to `landing` would meet, in the air, one who is jumping another way.
+static bool flights_cross(const wt_crowd *crowd, uint32_t slot, wits_vec3 landing)
+{
+    const wt_agent *agent = &crowd->agents[slot];
+    uint32_t flying = WT_AGENT_CROSSING | WT_AGENT_JUMPS;
+    if (!(agent->flags & WT_AGENT_JUMPS) || agent->avoidance == WITS_AVOIDANCE_NONE)
+        return false;
+    for (uint32_t i = 0; i < crowd->callers.count; i++) {
+        uint32_t index = (uint32_t)crowd->callers.items[i];
+        const wt_agent *other = &crowd->agents[index];
+        float touching = crowd->presences[slot].radius + crowd->presences[index].radius;
+        float span =
+            wt_flat_distance(agent->at, landing) + wt_flat_distance(other->takeoff, other->at) + touching;
+        if ((other->flags & flying) != flying || wt_flat_distance(agent->at, other->at) > span)
+            continue;
+        float shared = wt_min(agent->jump_time, other->jump_time - other->link_time);
+        for (uint32_t sample = 1; sample < LINK_ARC_SAMPLES && shared > 0; sample++) {
+            float time = shared * (float)sample / LINK_ARC_SAMPLES;
+            wits_vec3 own = point_of_arc(agent, agent->at, landing, time / agent->jump_time);
+            wits_vec3 theirs =
+                point_of_arc(other, other->takeoff, other->at, (other->link_time + time) / other->jump_time);
+            if (wt_flat_distance(own, theirs) < touching &&
+                own.y < theirs.y + crowd->presences[index].height &&
+                theirs.y < own.y + crowd->presences[slot].height)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void try_to_enter_link(wt_crowd *crowd, uint32_t slot)
 {
     wt_agent *agent = &crowd->agents[slot];
@@ -218,7 +248,8 @@ static void try_to_enter_link(wt_crowd *crowd, uint32_t slot)
     wt_place landing;
     if (wt_flat_distance(agent->at, corner->at) > range || air_is_taken(crowd, slot) ||
         !wt_route_clear(mesh, wt_agent_place(agent), corner->at, UINT32_MAX, NULL) ||
-        !choose_landing(crowd, slot, (wt_place){corner[1].at, way->to_poly}, &landing))
+        !choose_landing(crowd, slot, (wt_place){corner[1].at, way->to_poly}, &landing) ||
+        flights_cross(crowd, slot, landing.at))
         return;
     agent->takeoff = agent->at;
     agent->at = landing.at;

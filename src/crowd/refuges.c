@@ -213,7 +213,9 @@ static bool lane_is_wanted(const wt_crowd *crowd, const wt_absence *absence)
     float size = wt_agent_size(crowd->presences[absence->slot].radius);
     for (const wt_absence *other = crowd->absences.items;
          other < crowd->absences.items + crowd->absences.count; other++)
-        if (other->depth > absence->depth && wt_distance3(other->pinch, absence->pinch) < 4 * size)
+        if (other->depth > absence->depth && crowd->presences[other->slot].bearing == WT_BEARING_STANDS &&
+            !(crowd->agents[other->slot].flags & WT_AGENT_STOPPED) &&
+            wt_distance3(other->pinch, absence->pinch) < 4 * size)
             return true;
     float range = absence->depth + REFUGE_NOTICE * size;
     for (wt_grid_walk walk = wt_grid_near(&crowd->grid, wt_flat(absence->pinch), range); wt_grid_next(&walk);)

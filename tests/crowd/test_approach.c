@@ -91,6 +91,23 @@ TEST(nor_is_an_obstacle_beyond_it)
     wits_world_destroy(world);
 }
 
+TEST(a_group_settles_soon_at_a_goal_in_a_corner_or_a_dead_end)
+{
+    static const char *const goals[] = {"count: 25, goal: [14.5, 0, 9.5]", "count: 15, goal: [24, 0, 0]"};
+    for (uint32_t seed = 0; seed < CASES(8, 2); seed++) {
+        char yaml[300];
+        snprintf(yaml, sizeof yaml,
+                 "objects: [{floor: [-15, -10, 15, 10]}, {floor: [15, -0.7, 25, 0.7]}]\nactors: [{%s}]",
+                 goals[seed % 2]);
+        wits_world *world = world_from_yaml(NULL, seed, yaml);
+        crowd_verdict verdict = crowd_judge(world, 30, seed % 2 ? 18 : 12, 0, NULL);
+        assert_int_equal(verdict.arrived, seed % 2 ? 15 : 25);
+        assert_int_equal(verdict.stuck, 0);
+        assert_at_most(verdict.astray, seed % 2 ? 14 : 9);
+        wits_world_destroy(world);
+    }
+}
+
 /// Seconds for a trip round a wall, with the level moved out along both axes.
 static float time_far_out(float far, float hertz, float speed, float stopping_distance)
 {
@@ -142,6 +159,7 @@ TEST(a_crowd_a_hundred_kilometres_out_arrives)
     }
 }
 
-TEST_MAIN(RUN(a_chaser_comes_straight_up_to_its_target), RUN(so_it_does_when_the_target_comes_or_goes),
+TEST_MAIN(RUN(a_group_settles_soon_at_a_goal_in_a_corner_or_a_dead_end),
+          RUN(a_chaser_comes_straight_up_to_its_target), RUN(so_it_does_when_the_target_comes_or_goes),
           RUN(a_body_beyond_the_stop_is_not_dodged_and_one_before_it_is), RUN(nor_is_an_obstacle_beyond_it),
           RUN(steps_shorter_than_the_spacing_of_floats_add_up), RUN(a_crowd_a_hundred_kilometres_out_arrives))

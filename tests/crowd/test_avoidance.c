@@ -140,10 +140,11 @@ TEST(one_that_stands_by_a_wall_is_not_pushed_along_it)
         char yaml[300];
         float side = i % 2 ? 1 : -1, idle = side * (4.5f - 0.06f * (float)(i / 2 % 4)),
               line = side * (4.5f - 0.15f * (float)(i / 8 % 6));
-        snprintf(yaml, sizeof yaml,
-                 "objects: [{floor: [-15, -5, 15, 5]}]\n"
-                 "actors: [{name: a, at: [-12, 0, %g], go_by: [24, 0, 0], speed: %g}, {name: b, at: [0, 0, %g]}]",
-                 line, i < 48 ? 3.5 : 1.5, idle);
+        snprintf(
+            yaml, sizeof yaml,
+            "objects: [{floor: [-15, -5, 15, 5]}]\n"
+            "actors: [{name: a, at: [-12, 0, %g], go_by: [24, 0, 0], speed: %g}, {name: b, at: [0, 0, %g]}]",
+            line, i < 48 ? 3.5 : 1.5, idle);
         wits_world *world = scene_of(yaml);
         while (!event_of(world, 0, WITS_EVENT_ARRIVED)) {
             step_once(world);
@@ -289,7 +290,8 @@ TEST(two_that_stand_in_each_others_way_home_give_up)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(one_that_stands_by_a_wall_is_not_pushed_along_it), RUN(a_crowd_keeps_out_of_the_carts), RUN(one_that_is_cornered_on_the_goal_is_near_enough),
+TEST_MAIN(RUN(one_that_stands_by_a_wall_is_not_pushed_along_it), RUN(a_crowd_keeps_out_of_the_carts),
+          RUN(one_that_is_cornered_on_the_goal_is_near_enough),
           RUN(two_that_stand_in_each_others_way_home_give_up), RUN(two_swap_places),
           RUN(any_number_cross_a_small_circle_at_any_quality), RUN(bodies_of_all_sizes_and_speeds_keep_apart),
           RUN(a_lower_priority_number_gives_way_less), RUN(other_storeys_and_no_avoidance_are_ignored),

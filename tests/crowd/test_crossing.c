@@ -115,7 +115,36 @@ TEST(it_climbs_a_ladder_to_a_goal_straight_above_and_drops_back)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(it_crosses_on_an_arc), RUN(the_game_may_animate_the_crossing),
+TEST(jumpers_do_not_meet_in_the_air)
+{
+    for (uint32_t seed = 0; seed < CASES(6, 1); seed++) {
+        wits_world *world = world_from_yaml(
+            NULL, seed,
+            "bake: {jump_distance: 3}\nobjects: [{floor: [-15, -3, -1, 3]}, {floor: [1, -3, 15, 3]}]\n"
+            "actors: [{count: 6, at: [-8, 0, 0], go_by: [19, 0, 0]}, {count: 6, at: [8, 0, 0], go_by: [-19, "
+            "0, 0]}]");
+        crowd_verdict verdict = crowd_judge(world, 30, 20, 0, NULL);
+        assert_int_equal(verdict.arrived, 12);
+        assert_at_most(verdict.overlap, 0.1);
+        wits_world_destroy(world);
+    }
+}
+
+TEST(a_jump_waits_for_a_door_across_the_gap_to_open)
+{
+    wits_world *world = scene_of(
+        "bake: {jump_distance: 3}\nobjects: [{floor: [-15, -3, -1.4, 3]}, {floor: [1.4, -3, 15, 3]}]\n"
+        "obstacles: [{name: door, at: [0, 1, 0], size: [0.1, 2, 8], carve: true, enabled: false}]\n"
+        "actors: [{name: a, at: [-12, 0, 0], goal: [8, 0, 0]}]\n"
+        "script: [{time: 1, obstacle: door, enabled: true}, {time: 8, obstacle: door, enabled: false}]");
+    await_event(world, 0, WITS_EVENT_UNREACHABLE, 3);
+    assert_between(await_event(world, 0, WITS_EVENT_LINK_ENTERED, 10).time, 8, 10);
+    await_event(world, 0, WITS_EVENT_ARRIVED, 4);
+    wits_world_destroy(world);
+}
+
+TEST_MAIN(RUN(jumpers_do_not_meet_in_the_air), RUN(a_jump_waits_for_a_door_across_the_gap_to_open),
+          RUN(it_crosses_on_an_arc), RUN(the_game_may_animate_the_crossing),
           RUN(a_queue_goes_two_at_a_time_and_a_mask_keeps_one_out), RUN(both_ways_share_a_link),
           RUN(a_link_that_is_switched_off_is_not_entered),
           RUN(it_climbs_a_ladder_to_a_goal_straight_above_and_drops_back))

@@ -137,6 +137,44 @@ TEST(it_stays_for_one_who_has_come_to_see_it_and_for_an_enemy)
     }
 }
 
+TEST(one_that_falls_while_it_makes_way_keeps_nobody_waiting)
+{
+    static const char *const mishaps[] = {"damage: 1000", "remove: true", "warp: [-9, 0, 6]"};
+    for (uint32_t i = 0; i < WT_COUNT(mishaps); i++) {
+        wits_world *world =
+            scene_of(DEAD_END "actors: [{at: [-6, 0, 3], goal: [13, 0, 0]}, {name: b, at: [4, 0, 0]}, "
+                              "{name: c, at: [11, 0, 0]}]");
+        char command[100];
+        snprintf(command, sizeof command, "{actor: c, %s}", mishaps[i]);
+        run_for(world, 4.5);
+        assert_at_most(place_of(world, actor_called(world, "c")).x, 10);
+        assert_ok(try_command(world, command));
+        run_for(world, 15);
+        assert_at_most(distance_to(world, actor_called(world, "b"), 4, 0), 0.25);
+        wits_world_destroy(world);
+    }
+}
+
+#define BROKEN_LANE                                                                                          \
+    HALL "- {floor: [0, -0.7, 7, 0.7]}\n- {floor: [9, -0.7, 16, 0.7]}\n- {floor: [16, -8, 28, 8]}\n"         \
+         "links: [{from: [6, 0, 0], to: [10, 0, 0]}]\n"
+
+TEST(a_link_in_a_lane_is_taken_without_a_wait)
+{
+    assert_way_is_made(BROKEN_LANE, "{at: [-4, 0, 0], goal: [20, 0, 3]}, {at: [4, 0, 0]}", 13);
+    for (uint32_t seed = 0; seed < CASES(8, 1); seed++) {
+        char yaml[500];
+        uint32_t count = seed % 2 ? 3 : 1;
+        snprintf(yaml, sizeof yaml,
+                 BROKEN_LANE "actors: [{count: %u, at: [-4, 0, 0], go_by: [26, 0, 4]}, "
+                             "{count: %u, at: [20, 0, 0], go_by: [-26, 0, 4]}]",
+                 count, count);
+        wits_world *world = world_from_yaml(NULL, seed, yaml);
+        assert_int_equal(crowd_judge(world, 30, count == 1 ? 16 : 40, 0, NULL).arrived, 2 * count);
+        wits_world_destroy(world);
+    }
+}
+
 TEST(making_way_is_saved_and_ends_with_an_order)
 {
     for (int seconds = 4; seconds < 12; seconds += CASES(1, 4)) {
@@ -156,8 +194,10 @@ TEST(making_way_is_saved_and_ends_with_an_order)
     }
 }
 
-TEST_MAIN(RUN(a_queue_gets_in_while_others_pass_the_mouth), RUN(it_comes_out_of_a_dead_end_and_goes_back),
-          RUN(priority_speed_and_size_do_not_matter), RUN(several_come_out_together_and_go_back_in_order),
+TEST_MAIN(RUN(one_that_falls_while_it_makes_way_keeps_nobody_waiting),
+          RUN(a_link_in_a_lane_is_taken_without_a_wait), RUN(a_queue_gets_in_while_others_pass_the_mouth),
+          RUN(it_comes_out_of_a_dead_end_and_goes_back), RUN(priority_speed_and_size_do_not_matter),
+          RUN(several_come_out_together_and_go_back_in_order),
           RUN(it_leaves_a_passage_by_the_end_that_lets_the_walker_by),
           RUN(a_niche_or_a_side_lane_is_room_enough), RUN(in_a_corridor_for_two_it_only_steps_aside),
           RUN(it_gives_up_the_very_end_to_one_who_is_sent_there),
