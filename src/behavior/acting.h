@@ -48,6 +48,8 @@ void wt_take_stock(wt_tick *tick);
 void wt_drop_target(wt_tick *tick);
 /// Where it believes that its target is now. It has one.
 wits_vec3 wt_target_now(const wt_tick *tick);
+/// That of its target while in view, and otherwise its own.
+float wt_target_height(const wt_tick *tick);
 void wt_choose_ally(wt_tick *tick);
 /// The polled ally that it looks after, or null.
 const wits_percept *wt_chosen_ally(const wt_tick *tick);
@@ -66,6 +68,14 @@ void wt_release_feet(wt_tick *tick, uint32_t id);
 void wt_release_eyes(wt_tick *tick, uint32_t id);
 /// Both: what most actions end with.
 void wt_release(wt_tick *tick, uint32_t id);
+/// Turns to a target, unless another action has its eyes.
+void wt_face_target(wt_tick *tick, uint32_t id, wits_vec3 target);
+/// Walks to where it believes its target to be. If no way leads there, or none within `leash` of home, it
+/// walks to a vantage and fails there. Zero is no leash.
+wits_outcome wt_approach(wt_tick *tick, uint32_t id, float speed, float within, float leash);
+/// The place near its target, and within `leash` of home, from which it best keeps that in view. `vantage` is
+/// left alone if there is none.
+void wt_find_vantage(wt_tick *tick, wits_vec3 target, float leash, wits_vec3 *vantage);
 wits_outcome wt_keep_post(wt_tick *tick, uint32_t id, float speed);
 /// A direction in a word, and back.
 uint32_t wt_pack_heading(wt_vec2 direction);
@@ -100,6 +110,8 @@ bool wt_wall_blocks(wt_cast *cast, wits_sense sense, wits_ray ray);
 bool wt_view_blocked(const wt_tick *tick, wits_vec3 from, wits_vec3 to);
 /// The same from where it stands, where a window counts too.
 bool wt_reach_blocked(const wt_tick *tick, wits_vec3 to);
+/// Whether, from a place, it would see not even the head of its target at another.
+bool wt_target_hidden(const wt_tick *tick, wits_vec3 from, wits_vec3 target);
 
 // What becomes of notes, and of projectiles. Each is false when memory ran out.
 

@@ -27,6 +27,8 @@ enum {
     WT_CHARACTER_CLAIMED = 1024,   // no other searcher had `spot`
     WT_CHARACTER_AIMING = 2048,    // `aim` means something
     WT_CHARACTER_AIMS_HIGH = 4096, // at its last shot, its target's chest was behind cover
+    WT_CHARACTER_CUT_OFF = 8192,   // no way leads to its target, so `vantage` means something
+    WT_CHARACTER_LEASHED = 16384,  // the same, as the way leads too far from home
 };
 
 /// It has no padding, and is saved as it lies.
@@ -42,13 +44,14 @@ typedef struct wt_character {
     wits_vec3 home, post;
     wt_vec2 post_facing;
     wits_vec3 spot, aim;
-    float lock;       // seconds on this target
-    float volume;     // of the sound that it has heeded
-    float ally_worst; // the least share of its health that `ally` has had since it was chosen
+    wits_vec3 vantage, vantage_on; // from where it watches a target out of reach, and where that then was
+    float lock;                    // seconds on this target
+    float volume;                  // of the sound that it has heeded
+    float ally_worst;              // the least share of its health that `ally` has had since it was chosen
 
     uint32_t traits, route; // shares
     uint32_t point;
-    uint32_t spare;    // zero
+    uint32_t retry;    // ms: when, leashed, it next tries for a path
     uint32_t patience; // ms: until then it holds on to an enemy that it was already hunting when it saw it
     uint16_t flags, sound_kind;
     uint16_t mover, turner; // the actions that have its feet and its eyes, or zero

@@ -68,10 +68,7 @@ static wits_outcome act_strike(wt_tick *tick, const wt_act *act)
 static wits_vec3 lead_target(const wt_tick *tick, float speed, bool high)
 {
     const wt_character *me = wt_me(tick);
-    const wt_actors *actors = wt_actors_of(tick);
-    uint32_t other = wt_actors_find(actors, me->target);
-    float height =
-        actors->bodies[other != WT_NONE && (me->flags & WT_CHARACTER_IN_VIEW) ? other : tick->slot].height;
+    float height = wt_target_height(tick);
     float lead = wt_character_traits(wt_cast_of(tick), tick->slot)->aim.lead;
     wits_vec3 mark = wt_raise(wt_target_now(tick), (high ? WT_HEAD : WT_CHEST) * height), point = mark;
     for (uint32_t round = 0; round < 3 && (me->flags & WT_CHARACTER_IN_VIEW); round++)

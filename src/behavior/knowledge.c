@@ -112,6 +112,14 @@ wits_vec3 wt_target_now(const wt_tick *tick)
                                             : me->target_at;
 }
 
+float wt_target_height(const wt_tick *tick)
+{
+    const wt_character *me = wt_me(tick);
+    const wt_actors *actors = wt_actors_of(tick);
+    uint32_t other = me->flags & WT_CHARACTER_IN_VIEW ? wt_actors_find(actors, me->target) : WT_NONE;
+    return actors->bodies[other != WT_NONE ? other : tick->slot].height;
+}
+
 const wits_percept *wt_wanted_item(const wt_tick *tick, float least)
 {
     const wits_percept *item = wt_senses_best_item(wt_senses_of(tick), tick->slot, 0, least);

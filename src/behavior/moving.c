@@ -104,20 +104,27 @@ static wits_outcome act_keep_post(wt_tick *tick, const wt_act *act)
     return wt_keep_post(tick, act->id, act->arguments[0].number);
 }
 
+static bool names_target(const wt_tick *tick, uint32_t place)
+{
+    const wt_term *term = &tick->program->terms.items[place];
+    return term->op == WT_TERM_PLACE && term->a == WT_PLACE_TARGET;
+}
+
 static wits_outcome act_go(wt_tick *tick, const wt_act *act)
 {
     wits_vec3 to;
     if (!wt_locate(tick, act->arguments[0].index, &to))
         return WITS_OUTCOME_FAILURE;
-    return wt_walk_to(tick, act->id, to, act->arguments[1].number, act->arguments[2].number);
+    float speed = act->arguments[1].number, within = act->arguments[2].number;
+    return names_target(tick, act->arguments[0].index) ? wt_approach(tick, act->id, speed, within, 0)
+                                                       : wt_walk_to(tick, act->id, to, speed, within);
 }
 
 // How fast a place draws away, if it is the target.
 static float speed_of_escape(const wt_tick *tick, uint32_t place)
 {
     const wt_character *me = wt_me(tick);
-    const wt_term *term = &tick->program->terms.items[place];
-    if (term->op != WT_TERM_PLACE || term->a != WT_PLACE_TARGET || !(me->flags & WT_CHARACTER_IN_VIEW))
+    if (!names_target(tick, place) || !(me->flags & WT_CHARACTER_IN_VIEW))
         return 0;
     return wt_max(wt_dot2(wt_flat(me->target_velocity), wt_towards(tick, me->target_at)), 0);
 }
@@ -134,13 +141,16 @@ static wits_outcome act_follow(wt_tick *tick, const wt_act *act)
     bool stands = !act->fresh && wt_me(tick)->mover != act->id;
     if (distance <= stop + 0.2f * within && (stands || !wt_reach_blocked(tick, to)))
         wt_release_feet(tick, act->id);
+    else if (names_target(tick, act->arguments[0].index))
+        wt_approach(tick, act->id, act->arguments[1].number, stop, act->arguments[3].number);
     else
         wt_walk_to(tick, act->id, to, act->arguments[1].number, stop);
     return WITS_OUTCOME_RUNNING;
 }
 
 // Of a few straight moves, the one that best keeps the distance and the view, going round to `side`.
-static wits_vec3 best_footwork(wt_tick *tick, wits_vec3 target, float wanted, float side, float stride)
+static wits_vec3 best_footwork(wt_tick *tick, wits_vec3 target, float wanted, float side, float stride,
+                               bool may_stay)
 {
     wt_place here;
     uint32_t areas;
@@ -148,7 +158,8 @@ static wits_vec3 best_footwork(wt_tick *tick, wits_vec3 target, float wanted, fl
     wt_vec2 away = wt_scale2(wt_towards(tick, target), -1), turn = wt_heading2(WT_PI / 4);
     wt_vec2 direction = away.x != 0 || away.z != 0 ? away : wt_v2(1, 0);
     wits_vec3 best = wt_here(tick);
-    float best_score = -FLT_MAX;
+    // One that does not strafe stays where it is, unless a move is clearly better.
+    float best_score = may_stay ? 0.5f - 1.5f * fabsf(wt_flat_distance(best, target) - wanted) : -FLT_MAX;
     uint64_t epoch = mesh ? mesh->epoch : 0;
     for (uint32_t i = 0; mesh && mesh->epoch == epoch && i < 8; i++, direction = wt_turn2(direction, turn)) {
         wt_nav_move move;
@@ -156,7 +167,7 @@ static wits_vec3 best_footwork(wt_tick *tick, wits_vec3 target, float wanted, fl
         float round = side * wt_cross2(away, wt_flat(wt_sub3(move.end.at, here.at)));
         float score = round - 1.5f * fabsf(wt_flat_distance(move.end.at, target) - wanted);
         if (score > best_score && wt_view_blocked(tick, move.end.at, target))
-            score -= 2 * stride;
+            score -= (wt_target_hidden(tick, move.end.at, target) ? 6.0f : 2.0f) * stride;
         if (score > best_score) {
             best_score = score;
             best = move.end.at;
@@ -169,8 +180,26 @@ enum {
     FOOTWORK_NEXT, // when it next picks a move
     FOOTWORK_SIDE,
     FOOTWORK_CLOSING,
+    FOOTWORK_BARRED, // when it next tries for a path, having found none that is worth taking; or zero
     FOOTWORK_WORDS,
 };
+
+// One who has a shot does not give that up for a way that leads nowhere, or this much out of the straight.
+#define FOOTWORK_DETOUR 10.0f
+#define FOOTWORK_RETRY 5000 // ms
+
+static bool way_is_barred(wt_tick *tick, const wt_act *act, float distance)
+{
+    const wt_crowd *crowd = wt_crowd_of(tick);
+    uint32_t *until = &act->words[FOOTWORK_BARRED];
+    if (*until && wt_time_reached(tick, *until))
+        *until = 0;
+    if (act->words[FOOTWORK_CLOSING] && (wt_me(tick)->flags & WT_CHARACTER_IN_VIEW) &&
+        (wt_agent_path_status(crowd, tick->slot) == WITS_PATH_PARTIAL ||
+         wt_agent_remaining(crowd, tick->slot) > distance + FOOTWORK_DETOUR))
+        *until = (tick->now + FOOTWORK_RETRY) | 1;
+    return *until != 0;
+}
 
 static wits_outcome act_keep_distance(wt_tick *tick, const wt_act *act)
 {
@@ -182,8 +211,9 @@ static wits_outcome act_keep_distance(wt_tick *tick, const wt_act *act)
     wits_vec3 target = wt_target_now(tick);
     float distance = wt_distance3(wt_here(tick), target);
     wt_think_within(tick, 0);
-    bool was_closing = act->words[FOOTWORK_CLOSING];
-    act->words[FOOTWORK_CLOSING] = distance > (was_closing ? most - margin : most);
+    bool was_closing = act->words[FOOTWORK_CLOSING], barred = way_is_barred(tick, act, distance);
+    bool far_off = distance > (was_closing ? most - margin : most);
+    act->words[FOOTWORK_CLOSING] = far_off && !barred;
     if (act->words[FOOTWORK_CLOSING]) {
         wt_walk_to(tick, act->id, target, speed, wt_max(least, 0.1f));
         return WITS_OUTCOME_RUNNING;
@@ -193,9 +223,10 @@ static wits_outcome act_keep_distance(wt_tick *tick, const wt_act *act)
         if (act->fresh || wits_random_chance(&tick->mind->random, 0.25f))
             act->words[FOOTWORK_SIDE] = wits_random_bits(&tick->mind->random);
         float side = strafe == 0 ? 0 : act->words[FOOTWORK_SIDE] & 1 ? 1 : -1;
-        me->spot = crowded || strafe > 0
-                       ? best_footwork(tick, target, (least + most) / 2, side, crowded ? 3 : strafe)
-                       : wt_here(tick);
+        float stride = crowded || strafe == 0 ? 3 : strafe;
+        me->spot = crowded || far_off || strafe > 0 ? best_footwork(tick, target, (least + most) / 2, side,
+                                                                    stride, !crowded && strafe == 0)
+                                                    : wt_here(tick);
         if (wt_flat_distance(me->spot, wt_here(tick)) < strafe / 2) // a wall is in the way, or the view
             act->words[FOOTWORK_SIDE] ^= 1;
         act->words[FOOTWORK_NEXT] = tick->now + (crowded || strafe == 0 ? 400 : 800);
@@ -243,7 +274,8 @@ const wt_verb wt_moving_verbs[] = {
      act_follow,
      wt_release,
      0,
-     {WT_PLACE_PARAMETER("to", WT_PLACE_TARGET), WT_SPEED_PARAMETER, WITHIN_PARAMETER(2)}},
+     {WT_PLACE_PARAMETER("to", WT_PLACE_TARGET), WT_SPEED_PARAMETER, WITHIN_PARAMETER(2),
+      WT_NUMBER_PARAMETER("leash", 0, 0, WT_LARGEST_VALUE)}},
     {"keep_post", act_keep_post, wt_release, 0, {WT_SPEED_PARAMETER}},
     {"keep_distance",
      act_keep_distance,

@@ -53,7 +53,7 @@ static const char ready_guard[] =
     "    transitions: [{to: patrol, why: it has rested}]},"
     "   patrol: {do: " HEALS_WHEN_QUIET(WALK_THE_ROUTE) "},"
     "   chase: {"
-    "    do: {follow: {to: target, speed: chase_speed, within: attack_range * attack_scale}},"
+    "    do: {follow: {to: target, speed: chase_speed, within: attack_range * attack_scale, leash: leash}},"
     "    transitions: ["
     "     {if: not has_target, to: return, why: its target is gone},"
     "     {if: not sees_enemy and since_hit > 2, to: search, why: it lost sight of its target},"

@@ -190,6 +190,59 @@ static wits_outcome act_find_spot(wt_tick *tick, const wt_act *act)
     return best_score > -FLT_MAX ? WITS_OUTCOME_SUCCESS : WITS_OUTCOME_FAILURE;
 }
 
+// Vantages
+
+#define VANTAGE_SAMPLES 64
+#define VANTAGE_LEAST_RADIUS 12.0f
+#define VANTAGE_MOST_RADIUS 25.0f
+// A metre of walking is worth this much of a metre nearer to the target.
+#define VANTAGE_WALK_COST 0.3f
+
+// Samples lie metres apart, so it goes on from the best one, straight at the target, while the view lasts.
+static wits_vec3 edge_forward(const wt_tick *tick, const spot_sampler *sampler, wt_place from, uint64_t epoch)
+{
+    float stride = wt_flat_distance(from.at, sampler->center);
+    wt_vec2 direction = wt_unit2(wt_flat(wt_sub3(sampler->center, from.at)));
+    for (uint32_t i = 0; i < 6 && sampler->mesh->epoch == epoch; i++) {
+        wt_nav_move move;
+        stride /= 2;
+        wt_nav_walk(sampler->mesh, from, wt_along2(wt_flat(from.at), direction, stride), sampler->areas,
+                    &move);
+        if (!wt_target_hidden(tick, move.end.at, sampler->center))
+            from = move.end;
+    }
+    return from.at;
+}
+
+void wt_find_vantage(wt_tick *tick, wits_vec3 target, float leash, wits_vec3 *vantage)
+{
+    float distance = wt_distance3(wt_here(tick), target);
+    spot_sampler sampler = {.center = target,
+                            .radius = wt_clamp(distance, VANTAGE_LEAST_RADIUS, VANTAGE_MOST_RADIUS),
+                            .count = VANTAGE_SAMPLES};
+    wt_place here, place;
+    sampler.mesh = wt_agent_ground(wt_crowd_of(tick), tick->slot, &here, &sampler.areas);
+    if (!sampler.mesh || !start_sampling(tick, &sampler, here, wt_min(distance + sampler.radius, leash)))
+        return;
+    uint64_t epoch = sampler.mesh->epoch;
+    wt_place best = here;
+    float least = distance <= sampler.radius && !wt_target_hidden(tick, here.at, target) ? distance : FLT_MAX;
+    sampler.center.y = here.at.y; // its own storey is the likely one
+    for (uint32_t i = 0; i < sampler.count && sampler.mesh->epoch == epoch; i++) {
+        wt_arrival arrival;
+        if (!sample_spot(&sampler, i, &place, &arrival) || wt_distance3(place.at, wt_me(tick)->home) > leash)
+            continue;
+        float cost = wt_distance3(place.at, target) + VANTAGE_WALK_COST * arrival.distance;
+        if (cost < least && !wt_target_hidden(tick, place.at, target)) {
+            least = cost;
+            best = place;
+        }
+    }
+    sampler.center = target;
+    if (least < FLT_MAX)
+        *vantage = edge_forward(tick, &sampler, best, epoch);
+}
+
 // Searching. A team marks each place that one of it sets out for. A searcher then picks, among the places
 // that the target could have walked to by now, one that is in view of no mark.
 

@@ -56,3 +56,14 @@ bool wt_reach_blocked(const wt_tick *tick, wits_vec3 to)
     return wt_wall_blocks(wt_cast_of(tick), WITS_SENSE_TOUCH,
                           eyes_to_chest(tick, wt_here(tick), to, WITS_HIT_ALL));
 }
+
+// It aims at the neck, to leave a margin.
+bool wt_target_hidden(const wt_tick *tick, wits_vec3 from, wits_vec3 target)
+{
+    const wits_sight_def *sight = wt_senses_sight(wt_senses_of(tick), tick->slot);
+    if (!sight)
+        return wt_view_blocked(tick, from, target);
+    wits_ray ray = {wt_raise(from, sight->eye_height),
+                    wt_raise(target, (WT_HEAD - 0.1f) * wt_target_height(tick)), sight->blocked_by};
+    return wt_wall_blocks(wt_cast_of(tick), WITS_SENSE_SIGHT, ray);
+}

@@ -202,6 +202,12 @@ float wt_senses_lose_range(const wt_senses *senses, uint32_t slot)
     return senses ? wt_kit_of(senses, slot)->set.sight.lose_range : 0;
 }
 
+const wits_sight_def *wt_senses_sight(const wt_senses *senses, uint32_t slot)
+{
+    const wt_kit_settings *set = senses ? &wt_kit_of(senses, slot)->set : NULL;
+    return set && wt_kit_has(set, WT_KIT_SIGHT) ? &set->sight : NULL;
+}
+
 uint32_t wt_senses_sight_mask(const wt_senses *senses, uint32_t slot)
 {
     return senses ? wt_kit_of(senses, slot)->set.sight.blocked_by : WITS_HIT_ALL;

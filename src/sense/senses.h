@@ -64,6 +64,8 @@ void wt_senses_set_mood(wt_senses *senses, uint32_t slot, wits_mood mood);
 float wt_senses_attack_scale(const wt_senses *senses, uint32_t slot);
 /// That of its sight, or 0.
 float wt_senses_lose_range(const wt_senses *senses, uint32_t slot);
+/// Null if it has none.
+const wits_sight_def *wt_senses_sight(const wt_senses *senses, uint32_t slot);
 /// The layers that its sight does not pass.
 uint32_t wt_senses_sight_mask(const wt_senses *senses, uint32_t slot);
 /// Says whether the game's ray caster is running for another part, so that calls from it are refused.

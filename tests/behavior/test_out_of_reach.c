@@ -1,0 +1,82 @@
+#include "behavior/story.h"
+
+#include <stdio.h>
+
+#define YARD "{floor: [0, 0, 60, 60]}, "
+#define HOUSE YARD "{at: [30, 1.5, 30], size: [8, 3, 8]}"
+// The only bridge is 44 m from the hero's post.
+#define RIVER "{floor: [0, -20, 25, 60]}, {floor: [29, -20, 60, 60]}, {floor: [24, -16, 30, -12]}"
+
+static story *standoff(const char *behavior, const char *objects, const char *thief_at)
+{
+    char yaml[1000];
+    snprintf(yaml, sizeof yaml,
+             "{objects: [%s], links: [{name: ladder, from: [25, 0, 28], to: [27, 3, 28], enabled: false}],"
+             " actors: [{name: hero, behavior: %s, team: red, at: [17, 0, 30], facing: [1, 0, 0]},"
+             "{name: thief, team: blue, at: %s, immortal: true, player: true}]}",
+             objects, behavior, thief_at);
+    return story_of(1, yaml);
+}
+
+static void assert_keeps_watch(story *s, float x, float z, float within)
+{
+    story_run(s, 6);
+    wits_vec3 at = story_pose(s, "hero").at;
+    story_run(s, 20);
+    assert_at_most(story_distance(s, "hero", at.x, at.z), 0.7);
+    assert_at_most(story_distance(s, "hero", x, z), within);
+    assert_at_most(story_angle_to(s, x, z), 5);
+    assert_int_equal(story_count(s, "hero", WITS_EVENT_LOST), 0);
+}
+
+TEST(they_go_as_near_as_keeps_one_on_a_roof_in_view)
+{
+    // From eyes at 1.5, a head at 4.8 shows over an edge at 3 that is 2.5 before it from 2.1 m off the wall.
+    story *s = standoff("guard", HOUSE, "[28.5, 3, 30]");
+    assert_keeps_watch(s, 28.5f, 30, 6);
+    assert_string_equal(story_states(s), "idle chase");
+    s = standoff("melee", HOUSE, "[28.5, 3, 30]");
+    assert_keeps_watch(s, 28.5f, 30, 6);
+    assert_string_equal(story_states(s), "patrol chase");
+    s = standoff("guard", YARD "{at: [30, 3.4, 30], size: [8, 0.2, 8]}", "[27, 3.5, 30]");
+    assert_keeps_watch(s, 27, 30, 3.5f);
+    s = standoff("wanderer", YARD "{at: [30, 0.75, 30], size: [4.5, 1.5, 4.5]}", "[30, 1.5, 29.8]");
+    assert_keeps_watch(s, 30, 29.8f, 3.5f);
+}
+
+TEST(a_watcher_moves_with_its_target_and_takes_a_way_that_opens)
+{
+    story *s = standoff("guard", HOUSE, "[28, 3, 28]");
+    story_run(s, 5);
+    story_do(s, "{actor: thief, warp: [28, 3, 32]}");
+    assert_keeps_watch(s, 28, 32, 5.5f);
+    story_do(s, "{link: ladder, enabled: true}");
+    story_await(s, "attack", 8);
+}
+
+TEST(a_guard_does_not_set_out_on_a_way_that_breaks_its_leash)
+{
+    story *s = standoff("guard", RIVER, "[31, 0, 30]");
+    assert_keeps_watch(s, 31, 30, 7.5f);
+    assert_string_equal(story_states(s), "idle chase");
+    story_do(s, "{link: ladder, enabled: true, from: [24, 0, 30], to: [29.6, 0, 30]}");
+    story_await(s, "attack", 5);
+}
+
+TEST(a_soldier_does_not_give_up_its_shot_to_get_nearer)
+{
+    story *s = standoff("soldier", RIVER, "[34, 0, 30]");
+    story_run(s, 20);
+    assert_string_equal(story_states(s), "patrol combat");
+    assert_at_most(story_apart(s, "hero", "thief"), 13);
+    s = standoff("soldier", YARD "{at: [30, 4, 30], size: [4, 8, 4]}", "[28.6, 8, 30]");
+    story_run(s, 20);
+    assert_string_equal(story_states(s), "patrol combat");
+    assert_at_least(story_count(s, "thief", WITS_EVENT_DAMAGED), 17);
+    story_end();
+}
+
+TEST_MAIN(RUN(they_go_as_near_as_keeps_one_on_a_roof_in_view),
+          RUN(a_watcher_moves_with_its_target_and_takes_a_way_that_opens),
+          RUN(a_guard_does_not_set_out_on_a_way_that_breaks_its_leash),
+          RUN(a_soldier_does_not_give_up_its_shot_to_get_nearer))
