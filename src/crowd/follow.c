@@ -349,15 +349,19 @@ static void mind_stall(const wt_walker *walker)
     // One that keeps pace with something moving, or that is made to wait, is not failing.
     bool in_stride =
         agent->hindered == 0 && !walker->obstructed && wt_dot2(agent->velocity, agent->desired) > 0;
+    // Two that go back past each other take turns to give way, and that never ends by itself.
+    bool jostled = (agent->flags & WT_AGENT_RETURNING) &&
+                   walker->rank >= (float)(agent->priority * WT_RANKS + WT_RANK_RETURNING);
     if ((agent->flags & WT_AGENT_WAITING) || agent->speed == 0 || (in_stride && agent->path_age < 1) ||
-        (walker->yielding && (agent->flags & WT_AGENT_RETURNING) && agent->returns <= FOLLOW_RETURNS)) {
+        (walker->yielding && !jostled && (agent->flags & WT_AGENT_RETURNING) &&
+         agent->returns <= FOLLOW_RETURNS)) {
         agent->nearest = agent->remaining;
         return;
     }
     // Giving way mostly ends by itself, and what it lost need not all be won back to count as progress.
     // Pacing to and fro before an obstacle must not count so.
     bool giving_way = agent->calm < 0.5f && !walker->obstructed;
-    if (agent->calm < 2 && !walker->obstructed)
+    if (agent->calm < 2 && !walker->obstructed && !jostled)
         agent->nearest = wt_max(agent->nearest, agent->remaining - 2 * walker->size);
     agent->stalled = wt_min(agent->stalled + (giving_way ? 0.3f : 1) * walker->dt, 1e5f);
     if (agent->flags & WT_AGENT_RETURNING)

@@ -27,10 +27,11 @@ WT_KERNEL void WT_LANED(look_for_collisions)(const crowd_look *look, uint32_t i,
     wt_lanes speed = wt_add(wt_mul(vx, vx), wt_mul(vz, vz));
     wt_lanes root = wt_sub(wt_mul(closing, closing), wt_mul(speed, apart));
     wt_lanes due = wt_and(seen, wt_and(wt_less(wt_splat(0.01f), closing), wt_less(zero, root)));
+    if (!wt_bits(due)) // which saves a root and two divisions
+        return;
 
     wt_lanes time = wt_div(apart, wt_most(wt_add(closing, wt_root(wt_most(root, zero))), wt_splat(0.01f)));
     due = wt_and(due, wt_less(time, wt_splat(look->time_left)));
-    time = wt_least(time, horizon);
     wt_lanes push = wt_div(wt_sub(horizon, time), wt_mul(wt_add(time, wt_splat(0.1f)), reach));
     // Those of a worse priority do most of the swerving.
     wt_lanes lesser = wt_less(wt_splat(look->priority), wt_load(look->priorities + i));
@@ -58,7 +59,8 @@ WT_KERNEL wt_lanes WT_LANED(look_past_goal)(crowd_look *look, uint32_t i, wt_lan
     return wt_select(on_goal, wt_splat(0), seen);
 }
 
-WT_KERNEL void WT_LANED(look_about)(crowd_look *look)
+/// `sees_goal` is a constant, so that those far from their goals pay nothing for it.
+WT_KERNEL void WT_LANED(look_sweep)(crowd_look *look, bool sees_goal)
 {
     static const float places[WT_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
     const wt_grid *grid = look->grid;
@@ -77,7 +79,7 @@ WT_KERNEL void WT_LANED(look_about)(crowd_look *look)
                      touch = wt_add(reach, wt_splat(look->touch));
             wt_lanes seen = wt_and(level, wt_less(squared, wt_mul(sight, sight)));
             seen_count = wt_add(seen_count, wt_and(seen, wt_splat(1)));
-            if (look->sees_goal)
+            if (sees_goal)
                 seen = WT_LANED(look_past_goal)(look, i, x, z, seen);
             WT_LANED(look_for_collisions)(look, i, x, z, wt_add(reach, wt_splat(look->berth)), seen, alarm);
             uint32_t close = wt_bits(wt_and(level, wt_less(squared, wt_mul(touch, touch))));
@@ -88,4 +90,12 @@ WT_KERNEL void WT_LANED(look_about)(crowd_look *look)
         }
     look->alarm = wt_v2(WT_LANED(look_sum)(alarm[0]), WT_LANED(look_sum)(alarm[1]));
     look->seen = WT_LANED(look_sum)(seen_count);
+}
+
+WT_KERNEL void WT_LANED(look_about)(crowd_look *look)
+{
+    if (look->sees_goal)
+        WT_LANED(look_sweep)(look, true);
+    else
+        WT_LANED(look_sweep)(look, false);
 }

@@ -110,7 +110,7 @@ typedef struct crowd_look {
     float sight, touch; // gaps within which it foresees collisions, and within which a body is a neighbour
     float range;        // within which the centres of all those lie
     float horizon;      // seconds
-    float time_left;    // until it has gone its leeway: it will not be in a collision that is due later
+    float time_left;    // the horizon, or less if it will have gone its leeway by then
     wt_vec2 to_goal;
     bool sees_goal;
 
@@ -126,7 +126,7 @@ static wt_vec2 scattering_way(uint32_t slot)
     return wt_heading2((float)(slot % 4096) * 2.3999632f);
 }
 
-static wt_neighbor measure_neighbor(const crowd_look *look, uint32_t place)
+WT_INLINE wt_neighbor measure_neighbor(const crowd_look *look, uint32_t place)
 {
     wt_vec2 offset = wt_v2(look->grid->x[place] - look->at.x, look->grid->z[place] - look->at.z);
     float distance = wt_length2(offset);
@@ -189,7 +189,7 @@ static void foresee_stop(crowd_look *look)
 {
     wt_walker *walker = look->walker;
     const wt_agent *agent = walker->agent;
-    look->time_left = WT_FAR;
+    look->time_left = look->horizon;
     look->sees_goal = false;
     bool steers = agent->order == WT_ORDER_STEER && agent->steering == WITS_STEER_ARRIVE;
     if (!steers && (agent->corner_count == 0 || agent->order == WT_ORDER_ESCORT))
@@ -207,7 +207,7 @@ static void foresee_stop(crowd_look *look)
     float speed = wt_length2(agent->velocity), braking = speed * speed / (2 * agent->acceleration + 0.001f);
     bool brakes = steers || (agent->flags & (WT_AGENT_BRAKES | WT_AGENT_RETURNING));
     walker->leeway = brakes ? wt_max(left - gap, braking) : left - gap + braking;
-    look->time_left = walker->leeway / wt_max(speed, 0.01f);
+    look->time_left = wt_min(walker->leeway / wt_max(speed, 0.01f), look->horizon);
 }
 
 #define WT_KERNEL_FILE "crowd/look.inl"

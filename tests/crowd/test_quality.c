@@ -99,29 +99,46 @@ static wits_vec3 free_place(const wits_navmesh *mesh, wits_random *random, wits_
     }
 }
 
+/// Odd seeds have lanes, and even ones doors.
+static wits_world *warren_of(uint32_t seed, uint32_t count)
+{
+    wits_world *world;
+    test_mesh mesh = {0};
+    wits_random random;
+    wits_vec3 starts[60], goals[60], hub = seed % 2 ? wt_v3(16, 0, 16) : wt_v3(12, 0, 12);
+    wits_random_seed(&random, seed, 0);
+    mesh_warren(&mesh, &random, seed % 2);
+    assert_ok(wits_world_create(NULL, seed, &world, &test_error));
+    mesh_into_level(&mesh, wits_world_level(world), NULL);
+    assert_ok(wits_world_bake(world, NULL, &test_error));
+    for (uint32_t i = 0; i < count; i++) {
+        starts[i] = free_place(wits_world_navmesh(world, 0), &random, hub, starts, i);
+        goals[i] = free_place(wits_world_navmesh(world, 0), &random, hub, goals, i);
+        add_walker(world, starts[i], goals[i]);
+    }
+    return world;
+}
+
 TEST(everyone_gets_through_a_warren)
 {
     for (uint32_t seed = 0; seed < CASES(10, 2); seed++) {
-        wits_world *world;
-        test_mesh mesh = {0};
-        wits_random random;
-        wits_vec3 starts[60], goals[60], hub = seed % 2 ? wt_v3(16, 0, 16) : wt_v3(12, 0, 12);
         uint32_t count = seed % 2 ? 25 : 60;
-        wits_random_seed(&random, seed, 0);
-        mesh_warren(&mesh, &random, seed % 2);
-        assert_ok(wits_world_create(NULL, seed, &world, &test_error));
-        mesh_into_level(&mesh, wits_world_level(world), NULL);
-        assert_ok(wits_world_bake(world, NULL, &test_error));
-        for (uint32_t i = 0; i < count; i++) {
-            starts[i] = free_place(wits_world_navmesh(world, 0), &random, hub, starts, i);
-            goals[i] = free_place(wits_world_navmesh(world, 0), &random, hub, goals, i);
-            add_walker(world, starts[i], goals[i]);
-        }
+        wits_world *world = warren_of(seed, count);
         crowd_verdict verdict = crowd_judge(world, 30, 90, 0, NULL);
         assert_int_equal(verdict.arrived, count);
         assert_at_most(verdict.overlap, 0.1);
         assert_at_most(verdict.off_mesh, 0.01);
         assert_at_most(verdict.speed, 1.001);
+        wits_world_destroy(world);
+    }
+}
+
+TEST(those_who_have_arrived_in_lanes_come_to_rest)
+{
+    for (uint32_t seed = 1; seed < CASES(40, 2); seed += 2) {
+        wits_world *world = warren_of(seed, 25);
+        run_for(world, 180);
+        assert_at_most(crowd_judge(world, 30, 3, 0, NULL).speed, 0);
         wits_world_destroy(world);
     }
 }
@@ -145,7 +162,7 @@ TEST(ten_kilometres_out_is_as_good)
     wits_world_destroy(world);
 }
 
-TEST_MAIN(RUN(everyone_gets_through_a_warren), RUN(ten_kilometres_out_is_as_good),
-          RUN(a_circle_of_100_crosses), RUN(a_circle_of_250_crosses), RUN(two_crowds_swap_through_a_door),
-          RUN(four_groups_cross), RUN(nobody_is_steered_off_a_bridge),
+TEST_MAIN(RUN(those_who_have_arrived_in_lanes_come_to_rest), RUN(everyone_gets_through_a_warren),
+          RUN(ten_kilometres_out_is_as_good), RUN(a_circle_of_100_crosses), RUN(a_circle_of_250_crosses),
+          RUN(two_crowds_swap_through_a_door), RUN(four_groups_cross), RUN(nobody_is_steered_off_a_bridge),
           RUN(mirror_images_take_turns_in_one_lane), RUN(a_group_settles_at_a_shared_goal))
