@@ -90,7 +90,8 @@ wt_vec2 wt_unpack_heading(uint32_t word)
 wits_outcome wt_keep_post(wt_tick *tick, uint32_t id, float speed)
 {
     const wt_character *me = wt_me(tick);
-    bool away = me->mover == id || wt_distance3(wt_here(tick), me->home) > POST_SLACK;
+    bool away = me->mover == id || (wt_distance3(wt_here(tick), me->home) > POST_SLACK &&
+                                    !wt_agent_makes_way(wt_crowd_of(tick), tick->slot));
     if (away && wt_walk_to(tick, id, me->home, speed, 0.3f) == WITS_OUTCOME_RUNNING) {
         wt_release_eyes(tick, id);
         return WITS_OUTCOME_RUNNING;

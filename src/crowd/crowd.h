@@ -92,6 +92,8 @@ void wt_agent_prefetch(const wt_crowd *crowd, uint32_t slot);
 wits_activity wt_agent_activity(const wt_crowd *crowd, uint32_t slot);
 /// Partial as soon as it is known that the destination is out of reach.
 wits_path_status wt_agent_path_status(const wt_crowd *crowd, uint32_t slot);
+/// Whether it has left its place in a lane to let another by. It goes back by itself, and an order ends that.
+bool wt_agent_makes_way(const wt_crowd *crowd, uint32_t slot);
 bool wt_agent_stuck(const wt_crowd *crowd, uint32_t slot);
 float wt_agent_remaining(const wt_crowd *crowd, uint32_t slot);
 /// Its navmesh, where it stands on that as it is now, and its mask of areas, for queries of one's own. Null

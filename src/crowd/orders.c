@@ -204,6 +204,11 @@ wits_path_status wt_agent_path_status(const wt_crowd *crowd, uint32_t slot)
     return agent->flags & WT_AGENT_PARTIAL ? WITS_PATH_PARTIAL : WITS_PATH_COMPLETE;
 }
 
+bool wt_agent_makes_way(const wt_crowd *crowd, uint32_t slot)
+{
+    return wt_agent_exists(crowd, slot) && (crowd->agents[slot].flags & WT_AGENT_AWAY);
+}
+
 bool wt_agent_stuck(const wt_crowd *crowd, uint32_t slot)
 {
     return wt_agent_exists(crowd, slot) && (crowd->agents[slot].flags & WT_AGENT_STUCK);

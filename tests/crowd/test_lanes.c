@@ -175,6 +175,17 @@ TEST(a_link_in_a_lane_is_taken_without_a_wait)
     }
 }
 
+TEST(a_guard_leaves_its_post_for_a_friend)
+{
+    wits_world *world = scene_of(DEAD_END "actors: [{name: a, at: [-6, 0, 3], goal: [13, 0, 0], team: red}, "
+                                          "{name: b, at: [7, 0, 0], behavior: guard, team: red}]");
+    await_event(world, actor_called(world, "a"), WITS_EVENT_ARRIVED, 13); // it does not turn back on the way
+    run_for(world, 10);
+    assert_at_most(distance_to(world, actor_called(world, "a"), 13, 0), 0.51);
+    assert_at_most(distance_to(world, actor_called(world, "b"), 7, 0), 0.4);
+    wits_world_destroy(world);
+}
+
 TEST(making_way_is_saved_and_ends_with_an_order)
 {
     for (int seconds = 4; seconds < 12; seconds += CASES(1, 4)) {
@@ -194,7 +205,8 @@ TEST(making_way_is_saved_and_ends_with_an_order)
     }
 }
 
-TEST_MAIN(RUN(one_that_falls_while_it_makes_way_keeps_nobody_waiting),
+TEST_MAIN(RUN(a_guard_leaves_its_post_for_a_friend),
+          RUN(one_that_falls_while_it_makes_way_keeps_nobody_waiting),
           RUN(a_link_in_a_lane_is_taken_without_a_wait), RUN(a_queue_gets_in_while_others_pass_the_mouth),
           RUN(it_comes_out_of_a_dead_end_and_goes_back), RUN(priority_speed_and_size_do_not_matter),
           RUN(several_come_out_together_and_go_back_in_order),
