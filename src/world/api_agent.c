@@ -111,7 +111,7 @@ wits_status wits_agent_follow(wits_world *world, wits_actor actor, wits_actor ta
     WT_TRY(wt_world_slot(world, target, &slot, error));
     WT_REQUIRE(error, actor != target, "an actor cannot follow itself");
     WT_TRY(wt_world_ordered_slot(world, actor, &slot, error));
-    wt_agent_follow(world->crowd, slot, target);
+    WT_IN_FLOAT_MODE(wt_agent_follow(world->crowd, slot, target));
     return WITS_OK;
 }
 
@@ -137,7 +137,7 @@ wits_status wits_agent_clear(wits_world *world, wits_actor actor, wits_error *er
 {
     uint32_t slot;
     WT_TRY(wt_world_ordered_slot(world, actor, &slot, error));
-    wt_agent_clear(world->crowd, slot);
+    WT_IN_FLOAT_MODE(wt_agent_clear(world->crowd, slot));
     return WITS_OK;
 }
 

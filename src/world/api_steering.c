@@ -64,7 +64,7 @@ wits_status wits_agent_escort(wits_world *world, wits_actor actor, wits_actor le
     uint32_t slot;
     WT_TRY(check_escort(world, actor, leader, wt_v2(ahead, left), error));
     WT_TRY(wt_world_ordered_slot(world, actor, &slot, error));
-    wt_agent_escort(world->crowd, slot, leader, wt_v2(ahead, left));
+    WT_IN_FLOAT_MODE(wt_agent_escort(world->crowd, slot, leader, wt_v2(ahead, left)));
     return WITS_OK;
 }
 

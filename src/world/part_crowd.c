@@ -50,14 +50,14 @@ static void remove_from_crowd(wits_world *world, uint32_t slot)
 static void place_in_crowd(wits_world *world, uint32_t slot, wits_vec3 from, bool warped)
 {
     (void)from;
-    wt_agent_placed(world->crowd, slot, warped);
+    WT_IN_FLOAT_MODE(wt_agent_placed(world->crowd, slot, warped));
 }
 
 static void mind_death_in_crowd(wits_world *world, uint32_t slot, float amount, uint32_t by)
 {
     (void)amount, (void)by;
     if (wt_actor_dead(&world->actors, slot))
-        wt_agent_fell(world->crowd, slot);
+        WT_IN_FLOAT_MODE(wt_agent_fell(world->crowd, slot));
 }
 
 static void archive_crowd_part(wt_archive *archive, wits_world *world)
