@@ -179,7 +179,12 @@ TEST(a_guard_leaves_its_post_for_a_friend)
 {
     wits_world *world = scene_of(DEAD_END "actors: [{name: a, at: [-6, 0, 3], goal: [13, 0, 0], team: red}, "
                                           "{name: b, at: [7, 0, 0], behavior: guard, team: red}]");
-    await_event(world, actor_called(world, "a"), WITS_EVENT_ARRIVED, 13); // it does not turn back on the way
+    while (place_of(world, actor_called(world, "b")).x > 0) {
+        step_once(world);
+        assert_int_equal(state_of(world, actor_called(world, "b")).activity, WITS_AGENT_IDLE);
+        assert_at_most(wits_world_time(world), 10);
+    }
+    await_event(world, actor_called(world, "a"), WITS_EVENT_ARRIVED, 8);
     run_for(world, 10);
     assert_at_most(distance_to(world, actor_called(world, "a"), 13, 0), 0.51);
     assert_at_most(distance_to(world, actor_called(world, "b"), 7, 0), 0.4);
