@@ -129,11 +129,11 @@ void work_race(wits_race *race)
     DRAW(wits_race_draw(race, drawing));
 }
 
-// Gives up on a long job at its 12th report, as someone watching a progress bar would.
+// Gives up on a long job at its 12th report, or when it will plainly need more, as someone watching a
+// progress bar would.
 static wits_bool be_impatient(void *reports, float done)
 {
-    (void)done;
-    return ++*(int *)reports < 12;
+    return ++*(int *)reports < 12 && (done == 0 || done > 1.0f / 16);
 }
 
 wits_status work_scene(const wits_data *scene, int steps, wits_error *error)
