@@ -4,7 +4,9 @@
 
 // A vantage serves until the target has moved this far, in metres.
 #define VANTAGE_DRIFT 1.5f
-#define VANTAGE_SLACK 0.6f // m
+// Several may want one vantage. One who is held up this near to it, and has the view, makes do.
+#define VANTAGE_ROOM 5.0f
+#define VANTAGE_SLACK 0.3f // m
 #define TARGET_SNAP 2.5f   // m
 // Seconds after which it asks again whether the way still leads beyond its leash.
 #define DETOUR_RETRY 3.0f
@@ -95,9 +97,41 @@ void wt_face_target(wt_tick *tick, uint32_t id, wits_vec3 target)
         wt_turn_to(tick, id, wt_towards(tick, target));
 }
 
+// Whether an ally is in its way to the vantage, and not hurrying there too.
+static bool ally_stands_ahead(const wt_tick *tick)
+{
+    const wt_actors *actors = wt_actors_of(tick);
+    wt_vec2 ahead = wt_towards(tick, wt_me(tick)->vantage);
+    float radius = 2 * actors->bodies[tick->slot].radius + 0.5f;
+    float braking = 0.25f * wt_length3(actors->velocities[tick->slot]);
+    wits_vec3 next = wt_add3(wt_here(tick), wt_lift(wt_scale2(ahead, radius / 2 + braking), 0));
+    for (wt_grid_walk walk = wt_grid_near(&actors->grid, wt_flat(next), radius); wt_grid_next(&walk);) {
+        for (uint32_t i = walk.begin; i < walk.end; i++) {
+            uint32_t other = actors->grid.ids[i];
+            if (other != tick->slot && wt_actor_exists(actors, other) && !wt_actor_dead(actors, other) &&
+                wt_actors_allied(actors, tick->slot, other) &&
+                wt_distance3(actors->positions[other], next) < radius &&
+                wt_dot2(wt_flat(actors->velocities[other]), ahead) < 3)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool near_enough_to_vantage(wt_tick *tick, uint32_t id, wits_vec3 target, float left)
+{
+    if (left <= VANTAGE_SLACK || left > VANTAGE_ROOM)
+        return left <= VANTAGE_SLACK;
+    bool stands = wt_me(tick)->mover != id;
+    if (!stands)
+        wt_think_within(tick, 0);
+    return ((stands && left < VANTAGE_DRIFT) || ally_stands_ahead(tick)) &&
+           !wt_target_hidden(tick, wt_here(tick), target);
+}
+
 static wits_outcome go_to_vantage(wt_tick *tick, uint32_t id, wits_vec3 target, float speed, float within)
 {
-    const wt_character *me = wt_me(tick);
+    wt_character *me = wt_me(tick);
     bool direct = wt_distance3(me->vantage, me->vantage_on) == 0;
     float left = wt_distance3(wt_here(tick), me->vantage);
     if ((me->flags & WT_CHARACTER_SEES) || (!direct && left < 4))
@@ -106,10 +140,12 @@ static wits_outcome go_to_vantage(wt_tick *tick, uint32_t id, wits_vec3 target, 
         wt_release_eyes(tick, id);
     if (direct)
         return wt_walk_to(tick, id, target, speed, within);
-    if (left > VANTAGE_SLACK && wt_walk_to(tick, id, me->vantage, speed, 0.2f) == WITS_OUTCOME_RUNNING)
-        return WITS_OUTCOME_RUNNING;
-    if (left <= VANTAGE_SLACK)
-        wt_release_feet(tick, id);
+    if (!near_enough_to_vantage(tick, id, target, left))
+        return wt_walk_to(tick, id, me->vantage, speed, 0.2f) == WITS_OUTCOME_RUNNING ? WITS_OUTCOME_RUNNING
+                                                                                      : WITS_OUTCOME_FAILURE;
+    if (me->mover == id) // if it is pushed aside, it comes back to a place of its own
+        me->vantage = wt_here(tick);
+    wt_release_feet(tick, id);
     return WITS_OUTCOME_FAILURE;
 }
 

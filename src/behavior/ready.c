@@ -9,6 +9,8 @@
 #define WALK_THE_ROUTE \
     "{patrol: {within: arrive_within, wait: wait_min..wait_max, look_chance: look_chance, look_angle: look_angle}}"
 #define RUN_TO_THE_LEAD(speed) "{succeed: {go: {to: target, speed: " speed ", within: 1}}}"
+// `sees_enemy` outlasts the sight, and the place where a target vanished is not worth a blow.
+#define WITHIN_REACH "sees_enemy and since_seen < 0.6 and distance(target) <= attack_range * attack_scale"
 #define LOSES_ITS_TARGET(gone) \
     "{if: not has_target, to: " gone ", why: its target is gone}," \
     "{if: not sees_enemy, to: search, why: it lost sight of its target}"
@@ -37,7 +39,7 @@ static const char ready_guard[] =
     "  attack_interval: 2, knockback: 3, search_time: 5, search_radius: 15, search_speed: 3.5,"
     "  flee_health: {value: 0.2, min: 0, max: 1}, flee_speed: 6, flee_distance: 15, hide_time: 6, leash: 30,"
     "  return_speed: 4, heal_range: 2, heal_after: 5},"
-    " blackboard: {safe: 0, scares: 0},"
+    " blackboard: {safe: 0, scares: 0, gap: 0},"
     " machine: {"
     "  any: [" DIES ","
     "   {if: health <= flee_health, except: [return, dead], to: flee, why: it is badly hurt},"
@@ -57,8 +59,7 @@ static const char ready_guard[] =
     "    transitions: ["
     "     {if: not has_target, to: return, why: its target is gone},"
     "     {if: not sees_enemy and since_hit > 2, to: search, why: it lost sight of its target},"
-    "     {if: sees_enemy and distance(target) <= attack_range * attack_scale, to: attack,"
-    "      why: its target is within reach}]},"
+    "     {if: " WITHIN_REACH ", to: attack, why: its target is within reach}]},"
     "   attack: {"
     "    do: {parallel: ["
     "     {follow: {to: target, speed: chase_speed, within: attack_range * attack_scale}},"
@@ -81,9 +82,9 @@ static const char ready_guard_rest[] =
     "      {find_spot: {radius: 1.6 * flee_distance, score: '4 * min(spot_distance, flee_distance + 2)"
                 " + 3 * min(spot_clearance, 4) + 0.4 * spot_room - 0.5 * spot_walk'}},"
     "      {go: {to: spot, speed: flee_speed}}]},"
-    "     {set: {safe: 1}},"
+    "     {set: {safe: 1, gap: distance(target)}},"
     "     {succeed: {timeout: 1, do: watch}},"
-    "     {until: hit or sees_enemy and distance(target) < 0.6 * flee_distance, do: watch},"
+    "     {until: 'hit or sees_enemy and distance(target) < min(0.6 * flee_distance, gap - 1)', do: watch},"
     "     {set: {safe: 0}}]},"
     "    exit: {set: {safe: 0}},"
     "    transitions: [{if: 'safe and min(time, min(since_seen, since_hit)) > hide_time * scares * scares', to: return,"
@@ -202,7 +203,7 @@ static const char ready_melee[] =
     "   chase: {"
     "    do: {follow: {to: target, speed: chase_speed, within: attack_range * attack_scale}},"
     "    transitions: [" LOSES_ITS_TARGET("patrol") ","
-    "     {if: distance(target) <= attack_range * attack_scale, to: attack, why: its target is within reach}]},"
+    "     {if: " WITHIN_REACH ", to: attack, why: its target is within reach}]},"
     "   attack: {"
     "    do: {parallel: [{machine: {"
     "     any: ["

@@ -195,6 +195,7 @@ static wits_outcome act_find_spot(wt_tick *tick, const wt_act *act)
 #define VANTAGE_SAMPLES 64
 #define VANTAGE_LEAST_RADIUS 12.0f
 #define VANTAGE_MOST_RADIUS 25.0f
+#define VANTAGE_MARGIN 0.4f // m by which it may be pushed on, and still see
 // A metre of walking is worth this much of a metre nearer to the target.
 #define VANTAGE_WALK_COST 0.3f
 
@@ -208,7 +209,8 @@ static wits_vec3 edge_forward(const wt_tick *tick, const spot_sampler *sampler, 
         stride /= 2;
         wt_nav_walk(sampler->mesh, from, wt_along2(wt_flat(from.at), direction, stride), sampler->areas,
                     &move);
-        if (!wt_target_hidden(tick, move.end.at, sampler->center))
+        wits_vec3 nudged = wt_add3(move.end.at, wt_lift(wt_scale2(direction, VANTAGE_MARGIN), 0));
+        if (!wt_target_hidden(tick, nudged, sampler->center))
             from = move.end;
     }
     return from.at;

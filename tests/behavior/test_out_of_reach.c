@@ -63,6 +63,45 @@ TEST(a_guard_does_not_set_out_on_a_way_that_breaks_its_leash)
     story_await(s, "attack", 5);
 }
 
+TEST(a_troop_does_not_jostle_for_one_vantage)
+{
+    story *s =
+        story_of(1, "{objects: [" HOUSE "], actors: [{name: thief, team: blue, at: [28.4, 3, 30]},"
+                    "{name: hero, behavior: guard, team: red, at: [18, 0, 30], facing: [1, 0, 0]},"
+                    "{name: g, count: 8, behavior: guard, team: red, at: [15, 0, 30], facing: [1, 0, 0]}]}");
+    story_run(s, 8);
+    uint32_t settled = s->count;
+    story_run(s, 15);
+    assert_int_equal(s->count, settled);
+}
+
+TEST(a_cornered_guard_cowers_until_the_enemy_comes_nearer)
+{
+    story *s = standoff("guard", "{floor: [14, 26, 23, 35]}", "[20, 0, 30]");
+    story_do(s, "{actor: hero, damage: 85, by: thief}");
+    story_run(s, 5);
+    story_run(s, 10);
+    assert_near(s->top_speed, 0, 0);
+    wits_vec3 at = story_pose(s, "hero").at;
+    char command[100];
+    snprintf(command, sizeof command, "{actor: thief, go: [%g, 0, %g]}", at.x, at.z);
+    story_do(s, command);
+    story_run(s, 3);
+    assert_at_least(s->top_speed, 3);
+}
+
+TEST(nobody_attacks_the_place_where_a_target_vanished)
+{
+    story *s = standoff("guard", YARD "{wall: [0, 50, 60, 50]}", "[2, 0, 30]");
+    story_do(s, "{actor: hero, damage: 1, by: thief}");
+    story_run(s, 0.6); // it was hunting when it saw him, and so is slow to give him up
+    story_do(s, "{actor: thief, warp: [8, 0, 30]}");
+    story_run(s, 0.2);
+    story_do(s, "{actor: thief, warp: [8, 0, 55]}");
+    story_await(s, "search", 4);
+    assert_string_equal(story_states(s), "idle search chase search");
+}
+
 TEST(a_soldier_does_not_give_up_its_shot_to_get_nearer)
 {
     story *s = standoff("soldier", RIVER, "[34, 0, 30]");
@@ -79,4 +118,7 @@ TEST(a_soldier_does_not_give_up_its_shot_to_get_nearer)
 TEST_MAIN(RUN(they_go_as_near_as_keeps_one_on_a_roof_in_view),
           RUN(a_watcher_moves_with_its_target_and_takes_a_way_that_opens),
           RUN(a_guard_does_not_set_out_on_a_way_that_breaks_its_leash),
+          RUN(a_troop_does_not_jostle_for_one_vantage),
+          RUN(a_cornered_guard_cowers_until_the_enemy_comes_nearer),
+          RUN(nobody_attacks_the_place_where_a_target_vanished),
           RUN(a_soldier_does_not_give_up_its_shot_to_get_nearer))
