@@ -90,7 +90,8 @@ static int dispatch(int argc, char **argv)
         list_commands(stderr);
         return CLI_WRONG_CALL;
     }
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0) {
+    bool help = strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0;
+    if (help && argc == 2) {
         list_commands(stdout);
         return CLI_SUCCESS;
     }
@@ -98,11 +99,18 @@ static int dispatch(int argc, char **argv)
         printf("wits %s\n", wits_version());
         return CLI_SUCCESS;
     }
+    cli_guesser name = {.word = argv[help ? 2 : 1]};
     for (const cli_command *const *command = commands; *command; command++) {
-        if (strcmp(argv[1], (*command)->name) == 0)
+        if (strcmp(name.word, (*command)->name) != 0) {
+            cli_guess(&name, (*command)->name);
+        } else if (help) {
+            cli_print_help(*command);
+            return CLI_SUCCESS;
+        } else {
             return run_command(*command, argc - 2, argv + 2);
+        }
     }
-    fprintf(stderr, "wits: there is no command \"%s\"\n\n", cli_printable(argv[1]));
+    fprintf(stderr, "wits: there is no command \"%s\"%s\n\n", cli_printable(name.word), name.hint);
     list_commands(stderr);
     return CLI_WRONG_CALL;
 }

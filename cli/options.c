@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define GUESS_LENGTH 32
+// The share of their letters that two words must have in common, in order.
+#define GUESS_LIKENESS 0.6
+
 static const cli_option common_options[] = {
     {"--json", CLI_FLAG, "", "Print one JSON object a line.", 0, 0},
     {"--threads", CLI_WHOLE, "N", "Threads to work on (all cores). Results do not depend on it.", 1,
@@ -78,6 +82,36 @@ static int check_value(const cli_call *call, const cli_option *option, const cha
     return CLI_SUCCESS;
 }
 
+void cli_guess(cli_guesser *guesser, const char *known)
+{
+    uint32_t common[GUESS_LENGTH + 1] = {0}; // the longest subsequence that `known` shares with each prefix
+    const char *word = guesser->word + strspn(guesser->word, "-"), *name = known + strspn(known, "-");
+    size_t length = strcspn(word, "=");
+    if (length > GUESS_LENGTH)
+        return;
+    for (const char *letter = name; *letter; letter++) {
+        for (size_t i = length; i > 0; i--) {
+            if (word[i - 1] == *letter)
+                common[i] = common[i - 1] + 1;
+        }
+        for (size_t i = 1; i <= length; i++)
+            common[i] = common[i] > common[i - 1] ? common[i] : common[i - 1];
+    }
+    double likeness = 2.0 * common[length] / (double)(length + strlen(name));
+    if (likeness > GUESS_LIKENESS && likeness > guesser->likeness) {
+        guesser->likeness = likeness;
+        snprintf(guesser->hint, sizeof guesser->hint, "; did you mean %s?", known);
+    }
+}
+
+static int refuse_option(const cli_call *call, const char *word)
+{
+    cli_guesser guesser = {.word = word};
+    for (int i = 0; option_at(call->command, i); i++)
+        cli_guess(&guesser, option_at(call->command, i)->name);
+    return cli_wrong_call(call, "there is no option %s%s", cli_printable(word), guesser.hint);
+}
+
 // Reads "--name", "--name=value" or "--name value" at words[*at], and moves past any value.
 static int parse_option(cli_call *call, int count, char **words, int *at)
 {
@@ -85,7 +119,7 @@ static int parse_option(cli_call *call, int count, char **words, int *at)
     size_t length = strcspn(word, "=");
     int index = find_option(call->command, word, length);
     if (index < 0)
-        return cli_wrong_call(call, "there is no option %s", cli_printable(word));
+        return refuse_option(call, word);
     const cli_option *option = option_at(call->command, index);
     if (option->kind == CLI_FLAG) {
         call->values[index] = "";

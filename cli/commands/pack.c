@@ -21,7 +21,8 @@ static int write_packed(const cli_call *call, const wits_data *scene, const char
     uint32_t profiles = wits_data_count(scene, wits_data_find(scene, WITS_ROOT, "profiles"));
     if (call->json)
         return cli_print_json(json_pack("{si sI}", "profiles", profiles, "bytes", (json_int_t)size));
-    printf("Wrote %s: %u profiles, %llu bytes\n", cli_printable(output), profiles, (unsigned long long)size);
+    printf("Wrote %s: %u profile%s, %llu bytes\n", cli_printable(output), profiles, profiles == 1 ? "" : "s",
+           (unsigned long long)size);
     return CLI_SUCCESS;
 }
 

@@ -66,6 +66,31 @@ void wt_container_seal(void *buffer, uint64_t size)
     memcpy(bytes + size - CONTAINER_CHECKSUM, &checksum, sizeof checksum);
 }
 
+static const char *describe_container(const char *kind)
+{
+    static const char *const kinds[][2] = {
+        {"WRLD", "a saved world"},
+        {"SNAP", "a snapshot of a world"},
+        {"DATA", "a packed scene"},
+        {"LEVL", "a level"},
+        {"NAVM", "a navmesh"},
+        {"TILE", "a tile of a navmesh"},
+        {"MIND", "a decider"},
+        {"RACE", "a race"},
+        {"RSNP", "a snapshot of a race"},
+        {"RINK", "a hockey table"},
+        {"OPPO", "a hockey opponent"},
+        {"CLUS", "a model of clusters"},
+        {"CLAS", "a classifier"},
+        {"PLCY", "a learnt policy"},
+    };
+    for (uint32_t i = 0; i < WT_COUNT(kinds); i++) {
+        if (memcmp(kinds[i][0], kind, 4) == 0)
+            return kinds[i][1];
+    }
+    return "something unknown";
+}
+
 static wits_status check_container(const char *kind, const uint8_t *bytes, uint64_t size, uint32_t *version,
                                    wits_error *error)
 {
@@ -91,9 +116,8 @@ static wits_status check_container(const char *kind, const uint8_t *bytes, uint6
                        "it has format %u, and wits %s reads up to %d; use a later wits", *version,
                        WITS_VERSION, WT_FORMAT_VERSION);
     if (memcmp(bytes + CONTAINER_KIND_AT, kind, 4) != 0)
-        return wt_fail(error, WITS_BAD_DATA,
-                       "it holds another kind of thing: \"%.4s\" where \"%.4s\" is wanted",
-                       (const char *)bytes + CONTAINER_KIND_AT, kind);
+        return wt_fail(error, WITS_BAD_DATA, "it holds another kind of thing: %s, where %s is wanted",
+                       describe_container((const char *)bytes + CONTAINER_KIND_AT), describe_container(kind));
     return WITS_OK;
 }
 

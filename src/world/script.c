@@ -33,11 +33,29 @@ wt_key_set wt_command_key_set(const wt_command *command, wt_key_def verb[2])
     return (wt_key_set){.lists = {verb, cue_keys, command->verb.more}};
 }
 
+static bool is_command_verb(const char *word)
+{
+    WT_EACH_PART (part) {
+        for (const wt_command *command = part->commands; command && command->verb.name; command++) {
+            if (strcmp(command->verb.name, word) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 static wits_status check_command(const wits_data *data, wits_node map, const wt_command *command,
                                  wits_error *error)
 {
     wt_key_def verb[2];
     wt_key_set keys = wt_command_key_set(command, verb);
+    WT_EACH_CHILD (key, data, map) {
+        const char *word = wits_data_key(data, key);
+        if (!wt_find_key(&keys, word) && is_command_verb(word))
+            return wt_fail_at(data, key, error,
+                              "\"%s\" cannot stand beside \"%s\"; give each an entry of its own", word,
+                              command->verb.name);
+    }
     WT_TRY(wt_check_keys(data, map, &keys, error));
     wits_node actor;
     return command->needs_actor ? wt_require_key(data, map, "actor", &actor, error) : WITS_OK;

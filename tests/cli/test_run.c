@@ -85,6 +85,10 @@ TEST(a_fault_names_its_place_and_spares_the_outputs)
     assert_non_null(strstr(run_wits("run", old).err, "not saved by wits"));
     assert_int_equal(run_wits("run", scene, "--trace", scene).exit_code, 2);
     assert_int_equal(run_wits("run", scene, "--hz", "0").exit_code, 2);
+    assert_non_null(strstr(run_wits("run", scene, "--secnods=1").err, "did you mean --seconds?"));
+    assert_null(strstr(run_wits("run", scene, "--zzz").err, "did you mean"));
+    assert_non_null(strstr(run_wits("chekc", scene).err, "did you mean check?"));
+    assert_non_null(strstr(run_wits("help", "run").out, "--poses"));
 }
 
 static void copy_hash(run_result result, char *hash)

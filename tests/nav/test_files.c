@@ -69,7 +69,8 @@ TEST(damaged_files_are_refused_or_harmless)
     tile_host = place.mesh;
     damage_container(load_tile_and_use, bytes, size, CASES(2000, 500));
     wits_navmesh *mesh;
-    assert_fails(wits_navmesh_load(NULL, bytes, size, &mesh, &test_error), WITS_BAD_DATA, "another kind");
+    assert_fails(wits_navmesh_load(NULL, bytes, size, &mesh, &test_error), WITS_BAD_DATA,
+                 "where a navmesh is wanted");
     free(bytes);
     site_free(&place);
 }

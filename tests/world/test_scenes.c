@@ -65,6 +65,7 @@ TEST(a_fault_has_its_line_and_its_likely_mend)
         {"script: [{time: 1, warp: [0, 0, 0]}]", "\"actor\" is missing"},
         {"script: [{time: 1, obstacle: door, enabled: false}]", "door"},
         {"script: [{time: 1, add_object: {at: [0, 0, 0]}}]", "needs one of"},
+        {"script: [{time: 1, warp: [0, 0, 0], go: [1, 0, 1]}]", "an entry of its own"},
         {"script: [{time: 1}]", "nothing to do"},
         {"level: missing.obj", "missing.obj"},
     };
