@@ -76,6 +76,19 @@ TEST(the_level_tells_what_bars_the_way)
     }
 }
 
+TEST(walls_that_are_thin_or_mere_sheets_tell_it_too)
+{
+    for (int i = 0; i < 3; i++) {
+        float half = 0.01f * (float)i;
+        expect_in_level(two_rooms(half, 0.8f), 0, WITS_CAUSE_NARROW_GAP, "0.80 m wide", 0.5f);
+        test_mesh lintel = two_rooms(half, 2), sill = two_rooms(half, 2);
+        mesh_box(&lintel, 10 - half, 14, 10 + half, 16, 1.5f, 4);
+        expect_in_level(lintel, 0, WITS_CAUSE_LOW_CEILING, "1.50 m up", 1);
+        mesh_box(&sill, 10 - half, 14, 10 + half, 16, 0, 0.7f);
+        expect_in_level(sill, 0, WITS_CAUSE_HIGH_STEP, "0.70 m", 1);
+    }
+}
+
 TEST(doors_masks_and_links_are_named)
 {
     test_mesh mesh = two_rooms(0.2f, 2);
@@ -134,5 +147,5 @@ TEST(every_partial_path_on_random_storeys_has_a_cause)
     fixture_close(test);
 }
 
-TEST_MAIN(RUN(the_level_tells_what_bars_the_way), RUN(doors_masks_and_links_are_named),
-          RUN(every_partial_path_on_random_storeys_has_a_cause))
+TEST_MAIN(RUN(the_level_tells_what_bars_the_way), RUN(walls_that_are_thin_or_mere_sheets_tell_it_too),
+          RUN(doors_masks_and_links_are_named), RUN(every_partial_path_on_random_storeys_has_a_cause))

@@ -3,6 +3,7 @@
 #define FEELER_STRIDE 0.15f // metres between the places that are felt
 #define FEELER_LIFT 0.05f   // above a surface, so as not to touch it
 #define MOST_FEELS 200
+#define FRAME_FEELS 16 // to each side
 
 typedef struct feeler {
     const wits_navmesh *mesh;
@@ -27,6 +28,23 @@ static wits_hit feel_ray(const feeler *feel, wits_vec3 from, wits_vec3 to)
         if (!walls[i].obstacle)
             return walls[i];
     return (wits_hit){0};
+}
+
+static wits_hit feel_beside(const feeler *feel, wits_vec3 from, wits_vec3 to, wits_vec3 axis, float offset)
+{
+    return feel_ray(feel, wt_along3(from, axis, offset), wt_along3(to, axis, offset));
+}
+
+/// How far along `axis` lies the rim of something that may have no thickness, between an offset at which the
+/// ray is clear and one at which it is blocked.
+static float feel_for_rim(const feeler *feel, wits_vec3 from, wits_vec3 to, wits_vec3 axis, float clear,
+                          float blocked)
+{
+    for (int i = 0; i < 10; i++) {
+        float middle = (clear + blocked) / 2;
+        *(feel_beside(feel, from, to, axis, middle).hit ? &blocked : &clear) = middle;
+    }
+    return (clear + blocked) / 2;
 }
 
 static wt_barrier slope_barrier(wits_hit hit)
@@ -58,9 +76,11 @@ static wt_barrier barrier_ahead(const feeler *feel, wits_hit face, wits_vec3 nex
     wits_vec3 foot = wt_lift(wt_flat(face.at), feel->at.y);
     float reach = wt_max(agent->height * 0.75f, feel->goal.y - foot.y + agent->step);
     wits_hit top = feel_ray(feel, wt_raise(next, reach), wt_raise(next, agent->step));
-    if (top.hit && !feel_ray(feel, wt_raise(feel->at, reach), wt_raise(next, reach)).hit)
-        return step_barrier(foot, top.at.y - foot.y);
-    return (wt_barrier){.cause = WITS_CAUSE_WALL, .at = foot};
+    if (feel_ray(feel, wt_raise(feel->at, reach), wt_raise(next, reach)).hit)
+        return (wt_barrier){.cause = WITS_CAUSE_WALL, .at = foot};
+    return step_barrier(
+        foot, top.hit ? top.at.y - foot.y
+                      : feel_for_rim(feel, feel->at, next, wt_v3(0, 1, 0), reach, face.at.y - foot.y));
 }
 
 /// Notes the lowest ceiling and the narrowest place so far.
@@ -87,6 +107,38 @@ static void feel_room(feeler *feel)
     }
     if (width < reach && (!feel->narrows.cause || width < feel->narrows.measure))
         feel->narrows = (wt_barrier){.cause = WITS_CAUSE_NARROW_GAP, .at = feel->at, .measure = width};
+}
+
+/// A lintel or a doorpost may be thin enough to lie between two places that were felt, so this looks along
+/// the way and not across it.
+static void feel_thin_frame(feeler *feel, wits_vec3 from, wits_vec3 to)
+{
+    const wits_bake_def *agent = &feel->mesh->def;
+    wits_vec3 up = wt_v3(0, 1, 0);
+    float shin = agent->step + FEELER_LIFT, width = 0, reach = 2 * agent->radius + 0.5f;
+    if (feel_beside(feel, from, to, up, shin).hit)
+        return;
+    wits_hit lintel = feel_beside(feel, from, to, up, agent->height);
+    if (lintel.hit) {
+        feel->ceiling = (wt_barrier){.cause = WITS_CAUSE_LOW_CEILING,
+                                     .at = wt_raise(lintel.at, -agent->height),
+                                     .measure = feel_for_rim(feel, from, to, up, shin, agent->height)};
+        return;
+    }
+    from = wt_raise(from, shin);
+    to = wt_raise(to, shin);
+    for (int side = -1; side <= 1; side += 2) {
+        wits_vec3 axis = wt_scale3(feel->across, (float)side);
+        int i = 1;
+        while (i <= FRAME_FEELS && !feel_beside(feel, from, to, axis, reach * (float)i / FRAME_FEELS).hit)
+            i++;
+        if (i > FRAME_FEELS)
+            return;
+        width += feel_for_rim(feel, from, to, axis, 0, reach * (float)i / FRAME_FEELS);
+    }
+    if (width < reach)
+        feel->narrows = (wt_barrier){
+            .cause = WITS_CAUSE_NARROW_GAP, .at = wt_raise(wt_mix3(from, to, 0.5f), -shin), .measure = width};
 }
 
 /// Moves on to the floor at `next`, unless something is in the way.
@@ -137,6 +189,8 @@ static wt_barrier feel_between(const wits_navmesh *mesh, wits_level *level, wits
         feel.at = floors[i];
         feel_room(&feel);
     }
+    if (!feel.ceiling.cause && !feel.narrows.cause)
+        feel_thin_frame(&feel, from, feel.at);
     if (feel.ceiling.cause || feel.narrows.cause)
         return feel.ceiling.cause ? feel.ceiling : feel.narrows;
     return (wt_barrier){.cause = WITS_CAUSE_CUT_OFF, .at = middle};
