@@ -1,7 +1,11 @@
 #include "nav/path/barrier.h"
 
+#include "nav/store.h"
+
 #define FEELER_STRIDE 0.15f // metres between the places that are felt
 #define FEELER_LIFT 0.05f   // above a surface, so as not to touch it
+#define OBSTACLE_WEIGHT 1.5f
+#define NEAR_MISS_WEIGHT 3.0f // of ground that a slightly different agent could pass
 #define MOST_FEELS 200
 #define FRAME_FEELS 16 // to each side
 
@@ -92,6 +96,8 @@ static void feel_room(feeler *feel)
     float headroom = above.at.y - feel->at.y;
     if (above.hit && (!feel->ceiling.cause || headroom < feel->ceiling.measure))
         feel->ceiling = (wt_barrier){.cause = WITS_CAUSE_LOW_CEILING, .at = feel->at, .measure = headroom};
+    if (feel->ceiling.cause) // which is then the answer
+        return;
 
     wits_vec3 shin = wt_raise(feel->at, agent->step + FEELER_LIFT);
     float width = 0, reach = 2 * agent->radius + 0.5f;
@@ -219,21 +225,26 @@ static wt_barrier find_barrier(const wits_navmesh *mesh, wits_level *level, wits
     return barrier;
 }
 
+float wt_barrier_least_weight(const wits_navmesh *mesh, float gap)
+{
+    return (mesh->store->holes.count > 0 ? OBSTACLE_WEIGHT : NEAR_MISS_WEIGHT) + gap / 10;
+}
+
 wt_barrier wt_barrier_between(const wits_navmesh *mesh, wits_level *level, wits_vec3 from, wits_vec3 to)
 {
     wt_barrier barrier = find_barrier(mesh, level, from, to);
     float gap = wt_distance3(from, to);
     switch (barrier.cause) {
     case WITS_CAUSE_OBSTACLE:
-        barrier.weight = 1.5f + gap / 10;
+        barrier.weight = OBSTACLE_WEIGHT + gap / 10;
         break;
     case WITS_CAUSE_NARROW_GAP:
     case WITS_CAUSE_LOW_CEILING:
     case WITS_CAUSE_STEEP_SLOPE:
-        barrier.weight = 3 + gap / 10;
+        barrier.weight = NEAR_MISS_WEIGHT + gap / 10;
         break;
     case WITS_CAUSE_HIGH_STEP:
-        barrier.weight = 3 + gap / 10 + 2 * barrier.measure;
+        barrier.weight = NEAR_MISS_WEIGHT + gap / 10 + 2 * barrier.measure;
         break;
     default:
         barrier.weight = (barrier.cause == WITS_CAUSE_NO_FLOOR ? 6.0f : 10.0f) + gap;

@@ -15,3 +15,5 @@ typedef struct wt_barrier {
 
 /// `level` may be null, or else has its rays prepared.
 wt_barrier wt_barrier_between(const wits_navmesh *mesh, wits_level *level, wits_vec3 from, wits_vec3 to);
+/// What any barrier between points that far apart weighs at least.
+float wt_barrier_least_weight(const wits_navmesh *mesh, float gap);

@@ -2,6 +2,7 @@
 // from the start to the goal is the way that was most likely meant, and its first barrier is the answer.
 #include "base/sort.h"
 #include "base/table.h"
+#include "geometry/bounds.h"
 #include "nav/path/barrier.h"
 #include "nav/path/ground.h"
 #include "nav/path/search.h"
@@ -23,6 +24,7 @@ typedef struct inquiry {
     wits_level *level;
     wt_search search;
     inquiry_zone *zones;
+    inquiry_zone *last; // where the chain ends
     uint32_t *next_poly;
     wt_keys queue; // of the first polygons of zones, whose numbers are the same after a load
     bool backward; // it sets out from the goal
@@ -109,6 +111,12 @@ static float wall_facing(const wits_navmesh *mesh, uint32_t wall, wits_vec3 from
     return wt_length2(offset) < 0.01f ? 1 : wt_dot2(wt_nav_wall_normal(mesh, wall), wt_unit2(offset));
 }
 
+/// A barrier between two zones that is no lighter than this changes nothing.
+static float weight_to_beat(const inquiry *job, const inquiry_zone *from, const inquiry_zone *to)
+{
+    return wt_min(to->weight, job->last->weight) - from->weight;
+}
+
 /// Looks from points along one wall to the nearest points of another. From its ends it looks any way, for
 /// the tips that a narrow gap leaves; from the rest, straight out, for a low door in a long wall.
 static void pass_between_walls(inquiry *job, inquiry_zone *zone, uint32_t near_wall, uint32_t far_wall)
@@ -117,11 +125,7 @@ static void pass_between_walls(inquiry *job, inquiry_zone *zone, uint32_t near_w
     inquiry_zone *other = zone_of_poly(job, mesh->edges.items[far_wall].poly);
     wits_vec3 start = wt_edge_point(mesh, near_wall),
               end = wt_edge_point(mesh, wt_next_edge(mesh, near_wall));
-    wits_vec3 far_start = wt_edge_point(mesh, far_wall);
     float range = BARRIER_RANGE + 2 * mesh->def.radius, length = wt_flat_distance(start, end);
-    float far_length = wt_flat_distance(far_start, wt_edge_point(mesh, wt_next_edge(mesh, far_wall)));
-    if (wt_flat_distance(nearest_on_wall(mesh, near_wall, far_start), far_start) > range + far_length)
-        return;
     int count = 1 + (int)wt_min(length / wt_max(mesh->def.radius, 0.25f), 500);
     for (int i = 0; i <= count; i++) {
         wits_vec3 here = wt_mix3(start, end, (float)i / (float)count),
@@ -129,7 +133,7 @@ static void pass_between_walls(inquiry *job, inquiry_zone *zone, uint32_t near_w
         bool at_end = i == 0 || i == count;
         here = at_end ? nearest_on_wall(mesh, near_wall, there) : here;
         float gap = wt_distance3(here, there);
-        if (gap > range || zone->weight + 1.5f + gap / 10 >= other->weight ||
+        if (gap > range || weight_to_beat(job, zone, other) <= wt_barrier_least_weight(mesh, gap) ||
             wall_facing(mesh, near_wall, here, there) < (at_end ? -0.01f : 0.95f) ||
             wall_facing(mesh, far_wall, there, here) < -0.01f)
             continue;
@@ -138,16 +142,38 @@ static void pass_between_walls(inquiry *job, inquiry_zone *zone, uint32_t near_w
     }
 }
 
-static void pass_wall_into_tile(inquiry *job, inquiry_zone *zone, uint32_t wall, uint32_t tile)
+static wits_bounds bounds_of_wall(const wits_navmesh *mesh, uint32_t wall)
+{
+    wits_vec3 start = wt_edge_point(mesh, wall), end = wt_edge_point(mesh, wt_next_edge(mesh, wall));
+    return (wits_bounds){wt_min3(start, end), wt_max3(start, end)};
+}
+
+/// Whether any of the far wall is before the near one, and not behind it.
+static bool lies_before_wall(const wits_navmesh *mesh, uint32_t far_wall, wits_vec3 point, wt_vec2 inward)
+{
+    float slack = 0.01f * (BARRIER_RANGE + 2 * mesh->def.radius) + 0.01f;
+    wits_vec3 start = wt_edge_point(mesh, far_wall), end = wt_edge_point(mesh, wt_next_edge(mesh, far_wall));
+    return wt_dot2(inward, wt_flat(wt_sub3(start, point))) < slack ||
+           wt_dot2(inward, wt_flat(wt_sub3(end, point))) < slack;
+}
+
+/// `reach` holds all that is in range of the wall.
+static void pass_wall_into_tile(inquiry *job, inquiry_zone *zone, uint32_t wall, wits_bounds reach,
+                                uint32_t tile)
 {
     const wits_navmesh *mesh = job->mesh;
     wt_run run = mesh->tiles.items[tile].runs[WT_NAV_POLYS];
+    wits_vec3 point = wt_edge_point(mesh, wall);
+    wt_vec2 inward = wt_nav_wall_normal(mesh, wall);
+    float least = wt_barrier_least_weight(mesh, 0);
     for (uint32_t poly = run.first; poly < run.first + run.count; poly++) {
         const wt_nav_poly *record = &mesh->polys.items[poly];
-        if (record->edge_count == 0 || zone_of_poly(job, poly)->settled)
+        if (record->edge_count == 0 || weight_to_beat(job, zone, zone_of_poly(job, poly)) <= least)
             continue;
         for (uint32_t edge = record->first_edge; edge < record->first_edge + record->edge_count; edge++)
-            if (mesh->edges.items[edge].twin == WT_NONE)
+            if (mesh->edges.items[edge].twin == WT_NONE &&
+                wt_bounds_touch(reach, bounds_of_wall(mesh, edge)) &&
+                lies_before_wall(mesh, edge, point, inward))
                 pass_between_walls(job, zone, wall, edge);
     }
 }
@@ -155,15 +181,16 @@ static void pass_wall_into_tile(inquiry *job, inquiry_zone *zone, uint32_t wall,
 static void pass_wall(inquiry *job, inquiry_zone *zone, uint32_t wall)
 {
     const wits_navmesh *mesh = job->mesh;
-    wits_vec3 start = wt_edge_point(mesh, wall), end = wt_edge_point(mesh, wt_next_edge(mesh, wall));
-    wits_vec3 low = wt_min3(start, end), high = wt_max3(start, end);
-    double range = BARRIER_RANGE + 2 * mesh->def.radius, side = mesh->tile_steps * mesh->unit;
-    for (int32_t z = wt_floor_int((low.z - range) / side); z <= wt_floor_int((high.z + range) / side); z++) {
-        for (int32_t x = wt_floor_int((low.x - range) / side); x <= wt_floor_int((high.x + range) / side);
-             x++) {
+    float range = BARRIER_RANGE + 2 * mesh->def.radius;
+    wits_bounds reach = bounds_of_wall(mesh, wall);
+    reach = (wits_bounds){wt_sub3(reach.min, wt_v3(range, range, range)),
+                          wt_add3(reach.max, wt_v3(range, range, range))};
+    double side = mesh->tile_steps * mesh->unit;
+    for (int32_t z = wt_floor_int(reach.min.z / side); z <= wt_floor_int(reach.max.z / side); z++) {
+        for (int32_t x = wt_floor_int(reach.min.x / side); x <= wt_floor_int(reach.max.x / side); x++) {
             uint32_t tile = wt_nav_find_tile(mesh, x, z);
             if (tile != WT_NONE)
-                pass_wall_into_tile(job, zone, wall, tile);
+                pass_wall_into_tile(job, zone, wall, reach, tile);
         }
     }
 }
@@ -190,6 +217,7 @@ static wt_barrier lightest_barrier(inquiry *job, uint32_t from_poly, uint32_t to
     inquiry_zone *from = zone_of_poly(job, from_poly), *to = zone_of_poly(job, to_poly);
     job->backward = to->poly_count < from->poly_count;
     inquiry_zone *first = job->backward ? to : from, *last = job->backward ? from : to;
+    job->last = last;
     first->weight = 0;
     leave_zone(job, first);
     while (job->queue.count > 0 && !job->failed) {
