@@ -195,7 +195,9 @@ wits_status wits_navmesh_random_point(const wits_navmesh *navmesh, const wits_fi
     wt_filter taken;
     wt_place place;
     WT_TRY(take_filter_mask(filter, &taken, error));
-    if (!wt_nav_random(navmesh, taken.areas, random, &place))
+    bool found;
+    WT_IN_FLOAT_MODE(found = wt_nav_random(navmesh, taken.areas, random, &place));
+    if (!found)
         return wt_fail(error, WITS_NOT_FOUND, "the navmesh has no ground of an allowed area");
     *spot = spot_of_place(navmesh, place, 0, WT_NONE);
     return WITS_OK;
@@ -225,8 +227,12 @@ wits_status wits_navmesh_reachable(const wits_navmesh *navmesh, const wits_filte
     WT_TRY(take_filter_mask(filter, &anywhere, error));
     uint32_t areas = anywhere.areas;
     anywhere.areas = WITS_ALL_AREAS;
-    WT_TRY(wt_nav_locate(navmesh, &anywhere, from, "from", &start, error));
-    WT_TRY(wt_nav_locate(navmesh, &anywhere, to, "to", &goal, error));
+    uint64_t float_mode = wt_set_float_mode();
+    wits_status status = wt_nav_locate(navmesh, &anywhere, from, "from", &start, error);
+    if (status == WITS_OK)
+        status = wt_nav_locate(navmesh, &anywhere, to, "to", &goal, error);
+    wt_restore_float_mode(float_mode);
+    WT_TRY(status);
     wt_nav_scratch scratch = {.env = navmesh->env};
     *reachable = wt_nav_reachable(navmesh, &scratch, start.poly, goal.poly, areas);
     return end_nav_scratch(&scratch, error);
