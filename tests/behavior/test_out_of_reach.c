@@ -63,6 +63,15 @@ TEST(a_guard_does_not_set_out_on_a_way_that_breaks_its_leash)
     story_await(s, "attack", 5);
 }
 
+TEST(a_far_sighted_guard_runs_to_the_end_of_its_leash_only_once)
+{
+    story *s = standoff("guard, sight: {range: 50}", "{floor: [0, 0, 60, 60]}", "[57, 0, 30]");
+    story_run(s, 40);
+    assert_string_equal(story_states(s), "idle chase return idle");
+    story_do(s, "{actor: thief, warp: [45, 0, 30]}");
+    story_await(s, "attack", 8);
+}
+
 TEST(a_troop_does_not_jostle_for_one_vantage)
 {
     story *s =
@@ -118,6 +127,7 @@ TEST(a_soldier_does_not_give_up_its_shot_to_get_nearer)
 TEST_MAIN(RUN(they_go_as_near_as_keeps_one_on_a_roof_in_view),
           RUN(a_watcher_moves_with_its_target_and_takes_a_way_that_opens),
           RUN(a_guard_does_not_set_out_on_a_way_that_breaks_its_leash),
+          RUN(a_far_sighted_guard_runs_to_the_end_of_its_leash_only_once),
           RUN(a_troop_does_not_jostle_for_one_vantage),
           RUN(a_cornered_guard_cowers_until_the_enemy_comes_nearer),
           RUN(nobody_attacks_the_place_where_a_target_vanished),
