@@ -70,6 +70,21 @@ static wits_status enter_cars(const cli_call *call, wits_race *race, uint32_t ca
     return status;
 }
 
+static void warn_if_too_narrow(const wits_track *track, const char *path, float margin)
+{
+    wits_track_sample sample;
+    for (uint32_t metre = 0; (float)metre < wits_track_length(track); metre++) {
+        if (wits_track_sample_at(track, (float)metre, &sample, NULL) != WITS_OK ||
+            sample.left + sample.right >= 2 * margin)
+            continue;
+        fprintf(stderr,
+                "%s: after %u m the road is %.1f m wide, which leaves no margin of %g m; the line keeps to "
+                "its middle there\n",
+                cli_printable(path), metre, sample.left + sample.right, margin);
+        return;
+    }
+}
+
 static wits_status make_race(const cli_call *call, wits_race **race, wits_error *error)
 {
     wits_track_def road = wits_default_track_def();
@@ -80,6 +95,7 @@ static wits_status make_race(const cli_call *call, wits_race **race, wits_error 
     wits_status status = wits_track_read(&call->services, call->operands[0], &road, &track, error);
     if (status != WITS_OK)
         return status;
+    warn_if_too_narrow(track, call->operands[0], road.margin);
     uint32_t cars = (uint32_t)cli_number(call, "--cars", 8);
     wits_race_def def = wits_default_race_def();
     def.laps = (uint32_t)cli_number(call, "--laps", def.laps);

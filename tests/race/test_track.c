@@ -93,6 +93,10 @@ TEST(the_command_and_the_example_race)
     assert_non_null(strstr(run.out, "\"player\""));
     line = *read_circuit(path);
     assert_between(edge_distance(read_circuit(source_path("scenes/heron_park.csv")), &line), 1.2, 1.3);
+    assert_string_equal(run.err, "");
+    run = run_wits("race", write_temp("narrow.csv", "0,0,6\n90,0,6\n90,60,6\n0,60,6\n"), "--cars", "1",
+                   "--laps", "1", "--margin", "4");
+    assert_true(run.exit_code == 0 && strstr(run.err, "no margin of 4 m"));
     run = run_program("examples/own_car", "", (const char *const[]){NULL});
     int clean = 0;
     for (const char *at = run.out; (at = strstr(at, ", 0.0 s off")); at++)
