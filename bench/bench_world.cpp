@@ -11,6 +11,7 @@
 
 #include <wits/host/system.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <list>
@@ -90,11 +91,32 @@ void report_comparison(std::list<Run> &runs, double detour, double detour_moving
     std::printf("%-11s %7.2f with %.0f%% moving\n", "DetourCrowd", detour, 100 * detour_moving);
     print_states(first);
     std::printf("One thread takes %.3f of DetourCrowd's time.\n", means[0] / detour);
-    if (runs.size() > 1)
+    if (std::next(runs.begin())->town.guards.size() < first.guards.size())
+        std::printf("Ten times the guards cost %.1f times the time.\n", means[0] / means[1]);
+    else
         std::printf("Two give %.2f times one, with %s hash.\n", means[0] / means[1],
                     wits_world_hash(first.world) == wits_world_hash(std::next(runs.begin())->town.world)
                         ? "the same"
                         : "ANOTHER");
+    std::fflush(stdout);
+}
+
+/// As many crowds as DetourCrowd needs, each in its own strip of the town. They do not see each other.
+std::list<PeerCrowd> peer_crowds(dtNavMesh *mesh, Garrison &ground)
+{
+    std::vector<wits_pose> poses(ground.guards.size());
+    bench_must(
+        wits_actor_get_poses(ground.world, ground.guards.data(), poses.size(), poses.data(), &bench_error));
+    size_t strips = (poses.size() - 1) / PeerCrowd::MOST_AGENTS + 1, each = (poses.size() - 1) / strips + 1;
+    if (strips > 1)
+        std::sort(poses.begin(), poses.end(), [](wits_pose a, wits_pose b) { return a.at.x < b.at.x; });
+    std::list<PeerCrowd> crowds;
+    for (size_t i = 0; i < poses.size(); i++) {
+        if (i % each == 0)
+            crowds.emplace_back(mesh, int(each));
+        crowds.back().add(poses[i].at, ground.street_point());
+    }
+    return crowds;
 }
 
 // They take turns of a few steps, so that a machine whose speed drifts treats them alike.
@@ -102,33 +124,36 @@ void compare(uint32_t guards, const wits_services &one, const wits_services &two
 {
     std::list<Run> runs;
     runs.emplace_back("one thread", guards, one, false);
-    bool huge = guards > 20000; // and so it is run only once
-    if (!huge) {
+    bool huge = guards > 20000; // and so it is run only once, by turns with a tenth of it
+    if (huge) {
+        runs.emplace_back("a tenth", guards / 10, one, false);
+    } else {
         runs.emplace_back("two threads", guards, two, false);
         runs.emplace_back("tiers on", guards, one, true);
     }
     Garrison ground(guards, nullptr, false);
     RecastMesh mesh = recast_bake(recast_input(wits_world_level(ground.world)));
-    PeerCrowd peer(mesh.navmesh.get(), int(guards));
-    for (wits_actor guard : ground.guards) {
-        wits_pose pose;
-        bench_must(wits_actor_get_pose(ground.world, guard, &pose, &bench_error));
-        peer.add(pose.at, ground.street_point());
-    }
+    std::list<PeerCrowd> peers = peer_crowds(mesh.navmesh.get(), ground);
+    auto step_peers = [&] {
+        for (PeerCrowd &peer : peers)
+            peer.step(1.0f / 30);
+    };
     for (int step = 0; step < 10; step++)
-        peer.step(1.0f / 30);
+        step_peers();
     std::vector<double> peer_times;
     for (int round = 0; round < ROUNDS; round++) {
         for (Run &run : runs)
             run.timed_steps(30);
         for (int step = 0; step < (huge ? 1 : 5); step++) {
             double start = thread_seconds();
-            peer.step(1.0f / 30);
+            step_peers();
             peer_times.push_back(1000 * (thread_seconds() - start));
         }
     }
-    report_comparison(runs, summarize(peer_times.data(), peer_times.size()).mean,
-                      double(peer.moving()) / guards);
+    double moving = 0;
+    for (PeerCrowd &peer : peers)
+        moving += peer.moving();
+    report_comparison(runs, summarize(peer_times.data(), peer_times.size()).mean, moving / guards);
 }
 
 void measure_alone(uint32_t guards, const wits_services &one)

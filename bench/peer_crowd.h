@@ -8,6 +8,9 @@
 class PeerCrowd
 {
   public:
+    /// Its grid has 16-bit numbers for four items an agent, and past them its step may never end.
+    static constexpr int MOST_AGENTS = 16000;
+
     /// The navmesh must outlive it.
     PeerCrowd(dtNavMesh *mesh, int capacity);
 
