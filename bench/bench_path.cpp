@@ -269,7 +269,7 @@ void run_town(const char *name)
 {
     Course course(make_level(true), 0.5f);
     compare_paths(name, course, course.draw_queries(500));
-    print_pair("unreachable goal", time_jobs(course.draw_queries(60, false),
+    print_pair("unreachable goal", time_jobs(course.draw_queries(500, false),
                                              {[&](const map_query &query) { course.peer_find(query); },
                                               [&](const map_query &query) { course.find(query, false); }}));
     compare_small_queries(course);
