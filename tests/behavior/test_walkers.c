@@ -234,7 +234,23 @@ TEST(a_healer_passes_over_one_that_it_cannot_get_to)
     story_end();
 }
 
-TEST_MAIN(RUN(a_patrol_goes_round_to_and_fro_or_at_random),
+TEST(a_healer_stays_with_one_who_is_hit_as_fast_as_healed)
+{
+    story *s = story_of(1, "{objects: [{floor: [0, 0, 20, 20]}], actors: ["
+                           "{name: hero, behavior: healer, team: red, at: [8, 0, 10]},"
+                           "{name: scout, team: red, at: [6, 0, 10]}]}");
+    for (int blow = 0; blow < 10; blow++) {
+        story_do(s, "{actor: scout, damage: 10}");
+        story_run(s, 2);
+    }
+    assert_string_equal(story_states(s), "idle follow heal");
+    story_await(s, "follow", 4);
+    assert_near(wits_actor_health(s->world, actor_called(s->world, "scout")), 100, 0);
+    story_end();
+}
+
+TEST_MAIN(RUN(a_healer_stays_with_one_who_is_hit_as_fast_as_healed),
+          RUN(a_patrol_goes_round_to_and_fro_or_at_random),
           RUN(a_patrol_waits_up_to_3_s_and_sometimes_looks_around),
           RUN(a_patrol_pauses_resumes_stops_and_resets),
           RUN(many_share_a_route_and_pass_over_a_point_out_of_reach),
