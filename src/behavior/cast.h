@@ -110,8 +110,7 @@ typedef struct wt_stage {
 typedef struct wt_characters {
     wt_stage stage;
     wt_minds minds;
-    bool used;    // until it is, it has no part in saves and hashes
-    bool casting; // the game's ray caster is running, in the middle of an action
+    bool used; // until it is, it has no part in saves and hashes
     float dt;
     wt_character *characters;
     uint32_t capacity;

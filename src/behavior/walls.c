@@ -9,11 +9,9 @@ static void ask_the_game(wt_cast *cast, wits_sense sense, const wits_ray *rays, 
     const wt_stage *stage = &cast->stage;
     float through[WT_RAYS_AT_ONCE];
     memset(through, 0, count * sizeof *through);
-    cast->casting = true;
-    wt_senses_set_busy(*stage->senses, true);
+    stage->actors->casting = true;
     (*stage->caster)(*stage->caster_context, sense, rays, count, through);
-    wt_senses_set_busy(*stage->senses, false);
-    cast->casting = false;
+    stage->actors->casting = false;
     for (uint32_t i = 0; i < count; i++)
         blocked[i] = !(through[i] > 0); // NaN blocks
 }

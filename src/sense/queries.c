@@ -213,12 +213,6 @@ uint32_t wt_senses_sight_mask(const wt_senses *senses, uint32_t slot)
     return senses ? wt_kit_of(senses, slot)->set.sight.blocked_by : WITS_HIT_ALL;
 }
 
-void wt_senses_set_busy(wt_senses *senses, bool busy)
-{
-    if (senses)
-        senses->busy = busy;
-}
-
 void wt_senses_prefetch(const wt_senses *senses, uint32_t slot)
 {
     if (!senses)

@@ -143,9 +143,9 @@ static void call_caster(wt_senses *senses, wits_sense sense, const wits_ray *ray
                         float *through)
 {
     memset(through, 0, count * sizeof *through);
-    senses->busy = true;
+    senses->actors->casting = true;
     senses->caster(senses->caster_context, sense, rays, count, through);
-    senses->busy = false;
+    senses->actors->casting = false;
 }
 
 static float mean_through(const float *through, uint32_t count)

@@ -68,8 +68,6 @@ float wt_senses_lose_range(const wt_senses *senses, uint32_t slot);
 const wits_sight_def *wt_senses_sight(const wt_senses *senses, uint32_t slot);
 /// The layers that its sight does not pass.
 uint32_t wt_senses_sight_mask(const wt_senses *senses, uint32_t slot);
-/// Says whether the game's ray caster is running for another part, so that calls from it are refused.
-void wt_senses_set_busy(wt_senses *senses, bool busy);
 
 /// The places within `range` of a point at which its team keeps finding enemies, heaviest first. Returns how
 /// many it gave.

@@ -159,7 +159,6 @@ struct wt_senses {
     uint32_t *told;            // the last round of reports that reached it
 
     // None of this is saved.
-    bool busy;     // the game's ray caster is running
     bool failed;   // memory ran out
     bool departed; // an actor has gone, and others may still know of it
     bool keenest_known;

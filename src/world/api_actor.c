@@ -10,7 +10,7 @@ wits_status wt_world_slot(const wits_world *world, wits_actor actor, uint32_t *s
 wits_status wt_world_add(wits_world *world, const wits_actor_def *def, uint32_t *slot, wits_error *error)
 {
     wt_actors *actors = &world->actors;
-    WT_TRY(wt_behaviors_require_no_caster(world, error));
+    WT_TRY(wt_world_require_no_caster(world, error));
     if (wt_actors_span(actors) == actors->capacity && actors->pool.free_slots.count == 0) {
         if (actors->capacity >= WITS_MAX_ACTORS)
             return wt_fail(error, WITS_OVER_LIMIT, "a world holds %d actors", WITS_MAX_ACTORS);

@@ -119,7 +119,7 @@ wits_status wits_character_set_value(wits_world *world, wits_actor actor, const 
 {
     uint32_t slot;
     WT_TRY(character_slot(world, actor, &slot, error));
-    WT_TRY(wt_behaviors_require_no_caster(world, error));
+    WT_TRY(wt_world_require_no_caster(world, error));
     return wt_mind_set(&world->characters->minds, slot, name, value, error);
 }
 
@@ -195,7 +195,7 @@ wits_status wits_world_fire(wits_world *world, wits_projectile projectile, wits_
                "damage is %g and range %g; the one must be from 0, and the other over 0, up to 1e9",
                projectile.damage, projectile.range);
     WT_TRY(open_cast(world, error));
-    WT_TRY(wt_behaviors_require_no_caster(world, error));
+    WT_TRY(wt_world_require_no_caster(world, error));
     if (!wt_cast_fire(world->characters, projectile))
         return wt_out_of_memory(error);
     world->characters->used = true;

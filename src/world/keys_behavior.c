@@ -121,7 +121,7 @@ static wits_status read_running_character(wits_world *world, uint32_t slot, cons
 wits_status wt_read_character(wits_world *world, uint32_t slot, const wits_data *data, wits_node map,
                               wits_error *error)
 {
-    WT_TRY(wt_behaviors_require_no_caster(world, error));
+    WT_TRY(wt_world_require_no_caster(world, error));
     wt_traits traits = {wits_default_character_def(), wits_default_aim_def()};
     wits_node route = wits_data_find(data, map, "route");
     WT_TRY(wt_read_fields(&wt_character_table, &traits.character, data, map, NULL, error));

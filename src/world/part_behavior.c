@@ -36,13 +36,6 @@ wits_status wt_behaviors_require_rest(const wits_world *world, const char *what,
                : WITS_OK;
 }
 
-wits_status wt_behaviors_require_no_caster(const wits_world *world, wits_error *error)
-{
-    return world->characters && world->characters->casting
-               ? wt_fail(error, WITS_WRONG_STATE, "this cannot be done inside the ray caster")
-               : WITS_OK;
-}
-
 // Reloading
 
 static wits_status check_behavior_settings(const wt_library *library, wits_error *error)

@@ -1,14 +1,6 @@
 // How the senses, the signals and the triggers plug into the world.
 #include "world/senses.h"
 
-static wits_status require_no_caster(const wits_world *world, wits_error *error)
-{
-    WT_REQUIRE_POINTER(error, world);
-    if (world->senses && world->senses->busy)
-        return wt_fail(error, WITS_WRONG_STATE, "this cannot be done inside the ray caster");
-    return WITS_OK;
-}
-
 /// Hands the senses what may have changed since they last ran.
 static void brief_senses(wits_world *world)
 {
@@ -20,7 +12,7 @@ static void brief_senses(wits_world *world)
 
 wits_status wt_world_open_senses(wits_world *world, wits_error *error)
 {
-    WT_TRY(require_no_caster(world, error));
+    WT_TRY(wt_world_require_no_caster(world, error));
     if (!world->senses)
         world->senses = wt_senses_create(&world->actors, &world->events, world->level);
     if (!world->senses)
@@ -57,7 +49,7 @@ static void remember_signal(wits_world *world, uint32_t slot, const wits_signal 
 
 wits_status wt_world_open_signals(wits_world *world, wits_error *error)
 {
-    WT_TRY(require_no_caster(world, error));
+    WT_TRY(wt_world_require_no_caster(world, error));
     if (!world->signals)
         world->signals = wt_signals_create(&world->events);
     if (!world->signals)
@@ -72,7 +64,7 @@ wits_status wt_world_open_signals(wits_world *world, wits_error *error)
 
 wits_status wt_world_open_triggers(wits_world *world, wits_error *error)
 {
-    WT_TRY(require_no_caster(world, error));
+    WT_TRY(wt_world_require_no_caster(world, error));
     if (world->triggers)
         return WITS_OK;
     world->triggers = WT_NEW(&world->env, wt_triggers, 1);

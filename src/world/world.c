@@ -63,8 +63,7 @@ bool wt_world_reserve(wits_world *world, uint32_t capacity)
 
 wits_status wits_world_reserve(wits_world *world, uint32_t actors, wits_error *error)
 {
-    WT_REQUIRE_POINTER(error, world);
-    WT_TRY(wt_behaviors_require_no_caster(world, error));
+    WT_TRY(wt_world_require_no_caster(world, error));
     if (actors > WITS_MAX_ACTORS)
         return wt_fail(error, WITS_OVER_LIMIT, "actors is %u, and a world holds %d", actors, WITS_MAX_ACTORS);
     return wt_world_reserve(world, actors) ? WITS_OK : wt_out_of_memory(error);
@@ -85,6 +84,14 @@ wits_status wt_world_require_idle(const wits_world *world, wits_error *error)
     WT_REQUIRE_POINTER(error, world);
     WT_TRY(wt_behaviors_require_rest(world, "do this", error));
     return world->stepping ? wt_fail(error, WITS_WRONG_STATE, "this cannot be done during a step") : WITS_OK;
+}
+
+wits_status wt_world_require_no_caster(const wits_world *world, wits_error *error)
+{
+    WT_REQUIRE_POINTER(error, world);
+    return world->actors.casting
+               ? wt_fail(error, WITS_WRONG_STATE, "this cannot be done inside the ray caster")
+               : WITS_OK;
 }
 
 wt_interlude wt_world_begin_interlude(wits_world *world)

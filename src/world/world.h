@@ -50,6 +50,8 @@ wits_status wt_world_move(wits_world *world, float dt, wits_error *error);
 
 /// Fails for a null world, and inside a step.
 wits_status wt_world_require_idle(const wits_world *world, wits_error *error);
+/// Fails for a null world, and inside the game's ray caster. Whatever could move a part's arrays asks first.
+wits_status wt_world_require_no_caster(const wits_world *world, wits_error *error);
 
 typedef struct wt_interlude {
     uint64_t float_mode;
@@ -92,9 +94,6 @@ void wt_world_revive(wits_world *world, uint32_t slot);
 
 /// Fails inside a behaviour's callback between steps, as when removing a character halts its action.
 wits_status wt_behaviors_require_rest(const wits_world *world, const char *what, wits_error *error);
-/// Fails inside the game's ray caster if a character called it, which holds pointers into every slot's
-/// arrays.
-wits_status wt_behaviors_require_no_caster(const wits_world *world, wits_error *error);
 
 // Behaviours are reloaded with the profiles, so profiles.c asks part_behavior.c for these.
 
