@@ -27,9 +27,22 @@ static wits_status use_prefix(uint64_t length, bool sealed)
     return status;
 }
 
+// The header refuses a plain cut, so that is quick. Sealed cuts are all tried only if $EVERY_LENGTH is set.
+static void cut_at_each_length(void)
+{
+    bool sealed_too = getenv("EVERY_LENGTH") != NULL;
+    for (uint64_t length = 0; length < sample_size; length++) {
+        assert_int_equal(wt_load_begin(kind->tag, sample, length, NULL).status, WITS_BAD_DATA);
+        if (sealed_too)
+            assert_int_equal(use_prefix(length, true), WITS_BAD_DATA);
+    }
+}
+
 // Sealing gets a cut past the header, to the loader that runs out of bytes.
 static void cut_short(uint64_t seed)
 {
+    if (seed == 1)
+        cut_at_each_length();
     uint64_t length = seed <= HEADER + CHECKSUM ? seed - 1 : below((uint32_t)sample_size);
     assert_int_equal(use_prefix(length, false), WITS_BAD_DATA);
     assert_int_equal(use_prefix(below((uint32_t)sample_size), true), WITS_BAD_DATA);
