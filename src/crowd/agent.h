@@ -145,8 +145,10 @@ static inline bool wt_outweighs(const wt_right_of_way *one, const wt_right_of_wa
 /// a priority.
 static inline float wt_lead_over(const wt_right_of_way *one, const wt_right_of_way *other)
 {
-    return other->precedence - one->precedence +
-           128 * (float)(wt_outweighs(one, other) - wt_outweighs(other, one));
+    float lead = other->precedence - one->precedence;
+    if (wt_max(one->bulk, other->bulk) <= WT_LARGER * wt_min(one->bulk, other->bulk)) // as in most crowds
+        return lead;
+    return lead + 128 * (float)(wt_outweighs(one, other) - wt_outweighs(other, one));
 }
 
 // Passages: chokepoints and links, which agents take in turn. See passages.c.
@@ -291,9 +293,12 @@ static inline bool wt_slower_than(wt_vec2 velocity, float speed)
     return wt_dot2(velocity, velocity) < speed * speed;
 }
 
+/// One test of the bits, with the signs left out, in place of two of floats and their four branches.
 static inline bool wt_is_zero2(wt_vec2 v)
 {
-    return v.x == 0 && v.z == 0;
+    uint64_t bits;
+    memcpy(&bits, &v, sizeof bits);
+    return !(bits & 0x7fffffff7fffffffu);
 }
 
 static inline void wt_run_timer(float *timer, float dt)

@@ -4,12 +4,13 @@
 #include "crowd/walker.h"
 
 #define SCAN_BATCHES 8
-#define SCAN_MOST_FOUND (WT_MAX_NEIGHBORS + SCAN_BATCHES * WT_LANES)
+#define SCAN_MOST_FOUND (WT_MAX_NEIGHBORS + (SCAN_BATCHES + 1) * WT_LANES) // with room to fill the last lanes
 
 #define SCAN_TOUCH 2.0f        // sizes: the least gap within which a body is a neighbour
 #define SCAN_BERTH 0.2f        // sizes: the gap that it likes to pass by
 #define SCAN_RANGE_SHARE 0.75f // of what it walks within its horizon: the furthest that it looks
 #define SCAN_RANGE_RATE 2.0f   // 1/s at which its range grows or shrinks
+#define SCAN_NOWHERE 1e15f // m
 #define SCAN_SAME_SPOT 1e-5f   // m
 #define SCAN_PILED                                                                                           \
     (1.2f * WT_MOST_OVERLAP)     // m of overlap that count towards a pile: more than walking leads to
@@ -53,61 +54,43 @@ static wt_vec2 scattering_direction(uint32_t slot)
     return wt_v2((float)(bits & 0xffff) - 32767.5f, (float)(bits >> 16 & 0xffff) - 32767.5f);
 }
 
-WT_INLINE wt_neighbor measure_neighbor(const neighbor_scan *scan, uint32_t place)
+/// The bodies within touch, by field.
+typedef struct scan_finds {
+    float x[SCAN_MOST_FOUND], z[SCAN_MOST_FOUND]; // where each is, and then the direction to it
+    float radii[SCAN_MOST_FOUND], gaps[SCAN_MOST_FOUND];
+    int32_t slots[SCAN_MOST_FOUND];
+} scan_finds;
+
+WT_INLINE void add_find(const neighbor_scan *scan, scan_finds *finds, uint32_t index, uint32_t place)
 {
-    wt_vec2 offset = wt_v2(scan->grid->x[place] - scan->at.x, scan->grid->z[place] - scan->at.z);
-    float distance = wt_length2(offset);
-    wt_neighbor found = {.gap = distance - (scan->radius + scan->radii[place]),
-                         .slot = scan->grid->ids[place]};
-    found.toward =
-        distance > SCAN_SAME_SPOT
-            ? wt_scale2(offset, 1 / distance)
-            : wt_unit2(wt_sub2(scattering_direction(found.slot), scattering_direction(scan->walker->slot)));
-    WT_PREFETCH(&scan->walker->crowd->views[found.slot]);
-    return found;
+    uint32_t slot = scan->grid->ids[place];
+    finds->x[index] = scan->grid->x[place];
+    finds->z[index] = scan->grid->z[place];
+    finds->radii[index] = scan->radii[place];
+    finds->slots[index] = (int32_t)slot;
+    WT_PREFETCH(&scan->walker->crowd->views[slot]);
 }
 
-/// Merges the batches into the walker's neighbours. Counting each one's place takes no branch, and so beats
-/// sorting so few.
-static void merge_neighbors(neighbor_scan *scan)
+/// Empties the batches, and takes the neighbours that it has so far too. Returns the count.
+WT_INLINE uint32_t list_finds(neighbor_scan *scan, scan_finds *finds)
 {
-    wt_walker *walker = scan->walker;
-    uint32_t places[SCAN_BATCHES * WT_LANES], fresh = 0, count = walker->neighbor_count;
-    for (uint32_t batch = 0; batch < scan->batch_count; batch++)
-        for (uint32_t bits = scan->batches[batch].bits; bits; bits &= bits - 1)
-            places[fresh++] = scan->batches[batch].first + wt_lowest_bit(bits);
+    const wt_walker *walker = scan->walker;
+    uint32_t count = 0;
+    for (; count < walker->neighbor_count; count++)
+        add_find(scan, finds, count, walker->crowd->cells[walker->neighbors[count].slot].place);
+    for (const scan_batch *batch = scan->batches; batch < scan->batches + scan->batch_count; batch++)
+        for (uint32_t bits = batch->bits; bits; bits &= bits - 1)
+            add_find(scan, finds, count++, batch->first + wt_lowest_bit(bits));
     scan->batch_count = 0;
-    wt_neighbor found[SCAN_MOST_FOUND];
-    uint64_t keys[SCAN_MOST_FOUND];
-    for (uint32_t i = 0; i < count + fresh; i++) {
-        found[i] = i < count ? walker->neighbors[i] : measure_neighbor(scan, places[i - count]);
-        keys[i] = wt_key(found[i].gap, found[i].slot);
-    }
-    count += fresh;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t nearer = 0;
-        for (uint32_t j = 0; j < count; j++)
-            nearer += keys[j] < keys[i];
-        if (nearer < WT_MAX_NEIGHBORS)
-            walker->neighbors[nearer] = found[i];
-    }
-    walker->neighbor_count = wt_min_uint(count, WT_MAX_NEIGHBORS);
-    walker->piled = count >= WT_PILE_DEPTH &&
-                    walker->neighbors[WT_PILE_DEPTH - 1].gap < -wt_min(SCAN_PILED, walker->size / 2);
+    return count;
 }
 
-/// Takes the bodies within touch among the eight from `first` on. False if the walker is in a pile, and the
-/// scan may stop.
-WT_INLINE bool note_batch(neighbor_scan *scan, uint32_t first, uint32_t bits)
+static void scatter_from(const wt_walker *walker, scan_finds *finds, uint32_t index)
 {
-    uint32_t own = scan->walker->place - first;
-    bits &= ~((uint32_t)(own < WT_LANES) << own % WT_LANES);
-    scan->batches[scan->batch_count] = (scan_batch){first, bits};
-    scan->batch_count += bits != 0;
-    if (scan->batch_count < SCAN_BATCHES)
-        return true;
-    merge_neighbors(scan);
-    return !scan->walker->piled;
+    wt_vec2 toward = wt_unit2(
+        wt_sub2(scattering_direction((uint32_t)finds->slots[index]), scattering_direction(walker->slot)));
+    finds->x[index] = toward.x;
+    finds->z[index] = toward.z;
 }
 
 static void note_body_on_goal(const neighbor_scan *scan, uint32_t place)
@@ -117,9 +100,10 @@ static void note_body_on_goal(const neighbor_scan *scan, uint32_t place)
     const wt_body_view *other = &walker->crowd->views[slot];
     if (slot == walker->slot || !wt_stands_firm(walker->agent, other))
         return;
-    wt_neighbor body = measure_neighbor(scan, place);
-    float speed = wt_braking_speed(walker->agent, body.gap - scan->berth, 0) +
-                  wt_max(wt_dot2(other->velocity, body.toward), 0);
+    wt_vec2 offset = wt_v2(scan->grid->x[place] - scan->at.x, scan->grid->z[place] - scan->at.z);
+    float gap = wt_length2(offset) - (scan->radius + other->radius);
+    float speed = wt_braking_speed(walker->agent, gap - scan->berth, 0) +
+                  wt_max(wt_dot2(other->velocity, wt_unit2(offset)), 0);
     if (wt_key(speed, slot) < wt_key(walker->most_speed, walker->goal_blocker)) {
         walker->most_speed = speed;
         walker->goal_blocker = slot;
@@ -180,7 +164,7 @@ static bool finish_scan(neighbor_scan *scan)
 {
     wt_walker *walker = scan->walker;
     if (scan->batch_count > 0)
-        merge_neighbors(scan);
+        WT_DISPATCH(walker->crowd->env, merge_neighbors)(scan);
     if (!walker->piled)
         return true;
     walker->neighbor_count = 0;

@@ -1,5 +1,75 @@
 // The scan of the bodies round one agent, eight at a time. See neighbors.c.
 
+// Those within touch
+
+WT_KERNEL void WT_LANED(measure_finds)(const neighbor_scan *scan, scan_finds *finds, uint32_t count)
+{
+    wt_store(finds->x + count, wt_splat(SCAN_NOWHERE));
+    wt_store(finds->z + count, wt_splat(0));
+    wt_store(finds->radii + count, wt_splat(0));
+    wt_store_ints(finds->slots + count, wt_splat(0));
+    for (uint32_t i = 0; i < count; i += WT_LANES) {
+        wt_lanes x = wt_sub(wt_load(finds->x + i), wt_splat(scan->at.x));
+        wt_lanes z = wt_sub(wt_load(finds->z + i), wt_splat(scan->at.z));
+        wt_lanes distance = wt_root(wt_add(wt_mul(x, x), wt_mul(z, z))), least = wt_splat(SCAN_SAME_SPOT);
+        wt_lanes scale = wt_div(wt_splat(1), wt_most(distance, least));
+        wt_store(finds->x + i, wt_mul(x, scale));
+        wt_store(finds->z + i, wt_mul(z, scale));
+        wt_store(finds->gaps + i, wt_sub(distance, wt_add(wt_splat(scan->radius), wt_load(finds->radii + i))));
+        for (uint32_t bits = wt_bits(wt_less_equal(distance, least)); bits; bits &= bits - 1)
+            scatter_from(scan->walker, finds, i + wt_lowest_bit(bits));
+    }
+}
+
+/// How many are nearer than each of the eight from `first` on. Counting takes no branch, and so beats sorting
+/// so few.
+WT_KERNEL void WT_LANED(rank_finds)(const scan_finds *finds, uint32_t count, uint32_t first, int32_t *ranks)
+{
+    wt_lanes gaps = wt_load(finds->gaps + first), slots = wt_load_ints(finds->slots + first);
+    wt_lanes nearer = wt_splat(0);
+    for (uint32_t i = 0; i < count; i++) {
+        wt_lanes gap = wt_splat(finds->gaps[i]);
+        wt_lanes wins_tie = wt_and(wt_equal(gap, gaps), wt_less(wt_splat((float)finds->slots[i]), slots));
+        nearer = wt_add(nearer, wt_and(wt_or(wt_less(gap, gaps), wins_tie), wt_splat(1)));
+    }
+    wt_store_ints(ranks, nearer);
+}
+
+/// Merges the batches into the walker's neighbours.
+WT_KERNEL void WT_LANED(merge_neighbors)(neighbor_scan *scan)
+{
+    wt_walker *walker = scan->walker;
+    scan_finds finds;
+    int32_t ranks[SCAN_MOST_FOUND];
+    uint32_t count = list_finds(scan, &finds);
+    WT_LANED(measure_finds)(scan, &finds, count);
+    for (uint32_t i = 0; i < count; i += WT_LANES)
+        WT_LANED(rank_finds)(&finds, count, i, ranks + i);
+    for (uint32_t i = 0; i < count; i++)
+        if (ranks[i] < WT_MAX_NEIGHBORS)
+            walker->neighbors[ranks[i]] =
+                (wt_neighbor){{finds.x[i], finds.z[i]}, finds.gaps[i], (uint32_t)finds.slots[i]};
+    walker->neighbor_count = wt_min_uint(count, WT_MAX_NEIGHBORS);
+    walker->piled = count >= WT_PILE_DEPTH &&
+                    walker->neighbors[WT_PILE_DEPTH - 1].gap < -wt_min(SCAN_PILED, walker->size / 2);
+}
+
+/// Takes the bodies within touch among the eight from `first` on. False if the walker is in a pile, and the
+/// scan may stop.
+WT_KERNEL bool WT_LANED(note_batch)(neighbor_scan *scan, uint32_t first, uint32_t bits)
+{
+    uint32_t own = scan->walker->place - first;
+    bits &= ~((uint32_t)(own < WT_LANES) << own % WT_LANES);
+    scan->batches[scan->batch_count] = (scan_batch){first, bits};
+    scan->batch_count += bits != 0;
+    if (scan->batch_count < SCAN_BATCHES)
+        return true;
+    WT_LANED(merge_neighbors)(scan);
+    return !scan->walker->piled;
+}
+
+// The collisions that are due
+
 /// Rounds to 1/256. Sums of such numbers are exact, so they do not depend on the order of the grid.
 WT_KERNEL wt_lanes WT_LANED(scan_round_off)(wt_lanes value)
 {
@@ -106,7 +176,7 @@ WT_KERNEL void WT_LANED(scan_cells)(neighbor_scan *scan, bool sees_goal)
                 seen = WT_LANED(scan_past_goal)(scan, i, bodies.x, bodies.z, seen);
             WT_LANED(scan_for_collisions)
             (scan, i, bodies.x, bodies.z, wt_add(bodies.reach, wt_splat(scan->berth)), seen, repulsion);
-            if (!note_batch(scan, i, wt_bits(WT_LANED(scan_within)(&bodies, scan->touch))))
+            if (!WT_LANED(note_batch)(scan, i, wt_bits(WT_LANED(scan_within)(&bodies, scan->touch))))
                 return;
         }
     scan->repulsion = wt_v2(WT_LANED(scan_sum)(repulsion[0]), WT_LANED(scan_sum)(repulsion[1]));
@@ -127,7 +197,7 @@ WT_KERNEL void WT_LANED(scan_for_contacts)(neighbor_scan *scan)
          wt_grid_next(&walk);)
         for (uint32_t i = walk.begin; i < walk.end; i += WT_LANES) {
             WT_LANED(scan_bodies) bodies = WT_LANED(scan_load)(scan, i, walk.end);
-            if (!note_batch(scan, i, wt_bits(WT_LANED(scan_within)(&bodies, scan->touch))))
+            if (!WT_LANED(note_batch)(scan, i, wt_bits(WT_LANED(scan_within)(&bodies, scan->touch))))
                 return;
         }
 }

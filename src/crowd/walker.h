@@ -90,7 +90,8 @@ static inline bool wt_walker_must_go_round(const wt_walker *walker, const wt_nei
         wt_flat_distance(agent->destination, walker->crowd->spots[neighbor->slot]) >
             2 * (walker->radius + other->radius) + agent->stopping_distance)
         return true;
-    return wt_stands_firm(agent, other) && wt_slower_than(other->wanted, WT_AT_REST);
+    return other->mobility != WT_BODY_WALKS && wt_stands_firm(agent, other) &&
+           wt_slower_than(other->wanted, WT_AT_REST);
 }
 
 static inline void wt_walker_take_role(wt_walker *walker, wt_role role, float place)
@@ -112,23 +113,11 @@ static inline void wt_walker_emit(const wt_walker *walker, wits_event_type type,
     wt_emit_from(walker->crowd->events, walker->worker, walker->slot, event);
 }
 
-/// Whether a point is well inside the walker's own polygon. Most short walks end there, and this is far
-/// quicker than walking.
+/// Most short walks end in the walker's own polygon, and this is far quicker than walking.
 static inline bool wt_within_own_poly(const wt_walker *walker, wt_vec2 point)
 {
     const wits_navmesh *mesh = walker->mesh;
-    const wt_nav_poly *poly = &mesh->polys.items[walker->agent->poly];
-    const wt_nav_edge *edges = mesh->edges.items + poly->first_edge;
-    int64_t x = wt_round_int(point.x * mesh->per_metre), z = wt_round_int(point.z * mesh->per_metre);
-    int64_t ax = edges[poly->edge_count - 1].x - x, az = edges[poly->edge_count - 1].z - z, outside = 0;
-    for (uint32_t i = 0; i < poly->edge_count; i++) {
-        int64_t bx = edges[i].x - x, bz = edges[i].z - z, dx = bx - ax, dz = bz - az;
-        // By more than the rounding of the point.
-        outside |= ax * dz - az * dx - (dx < 0 ? -dx : dx) - (dz < 0 ? -dz : dz);
-        ax = bx;
-        az = bz;
-    }
-    return outside >= 0;
+    return wt_poly_holds(mesh, walker->agent->poly, point.x * mesh->per_metre, point.z * mesh->per_metre);
 }
 
 /// Whether a wall stops a straight walk to `to`. If so, `move` tells of it.

@@ -33,25 +33,19 @@
 #define YIELD_JAM_SINE 0.5f // of the angle by which it then does
 #define YIELD_JAM_FADE 8.0f // sizes over which that fades, to nothing at half as far from its next corner
 
-// In a throng no test below can be predicted, so they are written as arithmetic, without branches.
-
-static float chosen_if(bool condition, float value)
+/// Without a branch, which in a throng could not be predicted.
+static float positive_part(float value)
 {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    bits &= 0u - condition;
-    memcpy(&value, &bits, sizeof value);
-    return value;
+    return (value + fabsf(value)) / 2;
 }
 
 /// The speed at which it must back away from a neighbour. If negative, it may even approach that fast.
 static float retreat_speed(const wt_walker *walker, const wt_neighbor *neighbor, const wt_body_view *other)
 {
     float approach = -wt_dot2(other->wanted, neighbor->toward);
-    float leaving = wt_dot2(other->velocity, neighbor->toward),
-          room = neighbor->gap - YIELD_GAP * walker->size;
-    return chosen_if(approach >= 0, approach) - chosen_if((approach < 0) & (leaving > 0), leaving) -
-           chosen_if(room > 0, YIELD_CLOSING_RATE * room);
+    if (approach < 0)
+        approach = -positive_part(wt_dot2(other->velocity, neighbor->toward));
+    return approach - YIELD_CLOSING_RATE * positive_part(neighbor->gap - YIELD_GAP * walker->size);
 }
 
 /// Whether the two, each going as it wants, pass each other anyway, by `berth` times their two radii.
@@ -69,10 +63,12 @@ static bool passes_clear(const wt_walker *walker, const wt_neighbor *neighbor, c
 static wt_vec2 back_away(wt_vec2 wanted, const wt_neighbor *neighbor, const wt_body_view *other, float speed,
                          float sidestep)
 {
-    wt_vec2 aside = wt_left2(neighbor->toward);
-    float excess = wt_dot2(wanted, neighbor->toward) + speed, step = chosen_if(speed > 0, sidestep * speed);
-    step = chosen_if(wt_dot2(aside, other->wanted) < 0, 2 * step) - step;
-    return wt_along2(wt_along2(wanted, aside, step), neighbor->toward, -chosen_if(excess > 0, excess));
+    float excess = positive_part(wt_dot2(wanted, neighbor->toward) + speed);
+    if (speed > 0) {
+        wt_vec2 aside = wt_left2(neighbor->toward);
+        wanted = wt_along2(wanted, aside, (wt_dot2(aside, other->wanted) < 0 ? sidestep : -sidestep) * speed);
+    }
+    return wt_along2(wanted, neighbor->toward, -excess);
 }
 
 /// Where a wall is in the way of its retreat, it must go along the wall, and fast enough to get clear.
@@ -142,28 +138,28 @@ static bool confronts(const wt_walker *walker, const wt_neighbor *neighbor, cons
     return met || wt_dot2(agent->face, neighbor->toward) > YIELD_FACING_COSINE;
 }
 
-/// Steers round those who will not move and those who come against it. Returns a bit for each neighbour that
-/// it should give way to.
-static uint32_t sort_out_neighbors(wt_walker *walker)
+/// Steers round those who will not move and those who come against it. Returns a bit for each of the former.
+static uint32_t steer_round_neighbors(wt_walker *walker)
 {
-    uint32_t betters = 0;
-    bool opposed = false, blocked = false;
+    uint32_t rooted = 0;
+    bool opposed = false;
     for (uint32_t i = 0; i < walker->neighbor_count; i++) {
         const wt_neighbor *neighbor = &walker->neighbors[i];
         const wt_body_view *other = wt_view_of(walker, neighbor);
-        bool rooted = wt_walker_must_go_round(walker, neighbor, other);
-        bool better = wt_lead_over(&other->right_of_way, &walker->right_of_way) > 0;
-        betters |= (uint32_t)(better & (neighbor->gap <= YIELD_RANGE * wt_max(walker->size, other->radius)) &
-                              !rooted)
-                   << i;
-        opposed |= (other->mobility == WT_BODY_WALKS) & (wt_dot2(neighbor->toward, walker->wanted) > 0);
-        blocked |= rooted;
+        if (wt_walker_must_go_round(walker, neighbor, other))
+            rooted |= 1u << i;
+        opposed = opposed || (other->mobility == WT_BODY_WALKS && wt_dot2(neighbor->toward, walker->wanted) > 0);
     }
-    if (blocked)
+    if (rooted)
         wt_walker_avoid_firm_body(walker);
     if (opposed)
         bear_right(walker);
-    return betters;
+    return rooted;
+}
+
+static bool passes_push_on(const wt_right_of_way *pusher)
+{
+    return pusher->relays < (pusher->role == WT_ROLE_ESCAPING ? YIELD_ESCAPE_RELAYS : YIELD_MAX_RELAYS);
 }
 
 /// The strongest push has the last word, and the walker passes it on with the pusher's right of way.
@@ -185,33 +181,27 @@ void wt_walker_yield(wt_walker *walker)
     bool walks = wt_agent_busy(walker->agent);
     float sidestep = walks ? YIELD_WALKING_SIDESTEP : YIELD_STANDING_SIDESTEP;
     float berth = walks ? YIELD_WALKING_BERTH : YIELD_STANDING_BERTH;
-    float speeds[WT_MAX_NEIGHBORS];
-    uint64_t strongest = UINT64_MAX; // the key of the best right of way that pushes it
-    uint32_t betters = sort_out_neighbors(walker);
+    uint32_t rooted = steer_round_neighbors(walker);
+    const wt_neighbor *pusher = NULL; // the one with the best right of way
+    float pusher_lead = 0, pusher_speed = 0;
     wt_vec2 wanted = walker->wanted;
     // Farthest first, so that the nearer count for more.
-    while (betters) {
-        uint32_t i = wt_highest_bit(betters);
-        betters ^= 1u << i;
+    for (uint32_t i = walker->neighbor_count; i-- > 0;) {
         const wt_neighbor *neighbor = &walker->neighbors[i];
         const wt_body_view *other = wt_view_of(walker, neighbor);
-        // Nor does one who stands make room for its own follower, who would only come after it.
-        if (confronts(walker, neighbor, other) || (!walks && other->followed == walker->slot))
-            continue;
-        speeds[i] = retreat_speed(walker, neighbor, other) -
-                    chosen_if(passes_clear(walker, neighbor, other, berth), WT_FAR);
-        wanted = back_away(wanted, neighbor, other, speeds[i], sidestep);
         float lead = wt_lead_over(&other->right_of_way, &walker->right_of_way);
-        bool pushes =
-            (speeds[i] > YIELD_PUSHED) &
-            (other->right_of_way.relays <
-             (other->right_of_way.role == WT_ROLE_ESCAPING ? YIELD_ESCAPE_RELAYS : YIELD_MAX_RELAYS)) &
-            (lead > YIELD_RELAY_LOSS);
-        uint64_t key = wt_key(-lead, i) | ((uint64_t)pushes - 1);
-        strongest = key < strongest ? key : strongest;
+        // Nor does one who stands make room for its own follower, who would only come after it.
+        if (lead <= 0 || neighbor->gap > YIELD_RANGE * wt_max(walker->size, other->radius) || rooted >> i & 1 ||
+            passes_clear(walker, neighbor, other, berth) || confronts(walker, neighbor, other) ||
+            (!walks && other->followed == walker->slot))
+            continue;
+        float speed = retreat_speed(walker, neighbor, other);
+        wanted = back_away(wanted, neighbor, other, speed, sidestep);
+        if (speed > YIELD_PUSHED && lead > YIELD_RELAY_LOSS && lead >= pusher_lead && passes_push_on(&other->right_of_way))
+            pusher = neighbor, pusher_lead = lead, pusher_speed = speed;
     }
     walker->wanted = wanted;
-    if (strongest != UINT64_MAX)
-        take_push(walker, &walker->neighbors[(uint32_t)strongest], speeds[(uint32_t)strongest]);
+    if (pusher)
+        take_push(walker, pusher, pusher_speed);
     walker->wanted = wt_limit2(walker->wanted, walker->agent->speed);
 }

@@ -1,6 +1,7 @@
 #include "geometry/grid.h"
 
 #define GRID_PADDING 8
+#define GRID_SAMPLES 512
 #define GRID_FAR_AWAY 1e15f // its square is still finite
 
 /// About four cells to a point, so that a sparse crowd seldom wraps onto itself.
@@ -27,8 +28,9 @@ bool wt_grid_reserve(wt_env *env, wt_grid *grid, uint32_t count)
 /// Doubles whichever side wraps most, until the points fit or the cells are used up.
 static void shape_grid(wt_grid *grid, const wits_vec3 *points, const uint32_t *ids, uint32_t count)
 {
+    // The shape bears only on speed, so a sample of the points will do.
     wits_vec3 low = points[ids[0]], high = low;
-    for (uint32_t i = 1; i < count; i++) {
+    for (uint32_t i = 1, stride = count / GRID_SAMPLES + 1; i < count; i += stride) {
         low = wt_min3(low, points[ids[i]]);
         high = wt_max3(high, points[ids[i]]);
     }
@@ -48,6 +50,29 @@ static void shape_grid(wt_grid *grid, const wits_vec3 *points, const uint32_t *i
     }
 }
 
+/// A counting sort. Counts go two places up, so that placing the points leaves each cell's start in place. The
+/// grid is a copy, which the compiler need not read again after each store.
+static void sort_into_cells(wt_grid grid, const wits_vec3 *points, const uint32_t *ids)
+{
+    uint32_t cell_count = grid.columns * grid.rows;
+    memset(grid.starts, 0, ((size_t)cell_count + 2) * sizeof *grid.starts);
+    for (uint32_t i = 0; i < grid.count; i++) {
+        uint32_t column = wt_grid_line(points[ids[i]].x, grid.per_metre) & (grid.columns - 1);
+        uint32_t row = wt_grid_line(points[ids[i]].z, grid.per_metre) & (grid.rows - 1);
+        grid.starts[(grid.cells[i] = row * grid.columns + column) + 2]++;
+    }
+    for (uint32_t cell = 2, sum = 0; cell < cell_count + 2; cell++)
+        grid.starts[cell] = sum += grid.starts[cell];
+    for (uint32_t i = 0; i < grid.count; i++) {
+        uint32_t id = ids[i], place = grid.starts[grid.cells[i] + 1]++;
+        wits_vec3 point = points[id];
+        grid.ids[place] = id;
+        grid.x[place] = point.x;
+        grid.y[place] = point.y;
+        grid.z[place] = point.z;
+    }
+}
+
 bool wt_grid_build(wt_env *env, wt_grid *grid, const wits_vec3 *points, const uint32_t *ids, uint32_t count,
                    float cell_size)
 {
@@ -59,26 +84,7 @@ bool wt_grid_build(wt_env *env, wt_grid *grid, const wits_vec3 *points, const ui
     grid->count = count;
     grid->per_metre = 1 / cell_size;
     shape_grid(grid, points, ids, count);
-
-    // A counting sort. Counts go two places up, so that placing the points leaves each cell's start in place.
-    uint32_t cell_count = grid->columns * grid->rows;
-    uint32_t *starts = grid->starts;
-    memset(starts, 0, ((size_t)cell_count + 2) * sizeof *starts);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t column = (uint32_t)wt_floor_int(points[ids[i]].x * grid->per_metre) & (grid->columns - 1);
-        uint32_t row = (uint32_t)wt_floor_int(points[ids[i]].z * grid->per_metre) & (grid->rows - 1);
-        grid->cells[i] = row * grid->columns + column;
-        starts[grid->cells[i] + 2]++;
-    }
-    for (uint32_t cell = 2, sum = 0; cell < cell_count + 2; cell++)
-        starts[cell] = sum += starts[cell];
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t place = starts[grid->cells[i] + 1]++;
-        grid->ids[place] = ids[i];
-        grid->x[place] = points[ids[i]].x;
-        grid->y[place] = points[ids[i]].y;
-        grid->z[place] = points[ids[i]].z;
-    }
+    sort_into_cells(*grid, points, ids);
     for (uint32_t i = count; i < count + GRID_PADDING; i++) {
         grid->ids[i] = WT_NONE;
         grid->x[i] = grid->y[i] = grid->z[i] = GRID_FAR_AWAY;

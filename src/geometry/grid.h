@@ -33,6 +33,13 @@ bool wt_grid_build(wt_env *env, wt_grid *grid, const wits_vec3 *points, const ui
                    float cell_size);
 void wt_grid_free(wt_env *env, wt_grid *grid);
 
+/// A column or a row, before it wraps. It has only to rise with the coordinate, which is cheaper than a floor.
+static inline uint32_t wt_grid_line(float coordinate, float per_metre)
+{
+    float cells = wt_clamp(coordinate * per_metre, -1e9f, 1e9f);
+    return (uint32_t)((int32_t)cells - (cells < 0));
+}
+
 typedef struct wt_grid_walk {
     uint32_t begin, end; // the present run of points
     const wt_grid *grid;
@@ -47,13 +54,13 @@ static inline wt_grid_walk wt_grid_near(const wt_grid *grid, wt_vec2 center, flo
     wt_grid_walk walk = {.grid = grid};
     if (grid->count == 0)
         return walk;
-    int32_t x = wt_floor_int((center.x - radius) * grid->per_metre);
-    int32_t z = wt_floor_int((center.z - radius) * grid->per_metre);
-    uint32_t across = (uint32_t)wt_floor_int((center.x + radius) * grid->per_metre) - (uint32_t)x + 1;
-    uint32_t down = (uint32_t)wt_floor_int((center.z + radius) * grid->per_metre) - (uint32_t)z + 1;
-    walk.first_column = (uint32_t)x & (grid->columns - 1);
+    uint32_t x = wt_grid_line(center.x - radius, grid->per_metre);
+    uint32_t z = wt_grid_line(center.z - radius, grid->per_metre);
+    uint32_t across = wt_grid_line(center.x + radius, grid->per_metre) - x + 1;
+    uint32_t down = wt_grid_line(center.z + radius, grid->per_metre) - z + 1;
+    walk.first_column = x & (grid->columns - 1);
     walk.column_count = wt_min_uint(across, grid->columns);
-    walk.row = (uint32_t)z;
+    walk.row = z;
     walk.rows_left = wt_min_uint(down, grid->rows);
     return walk;
 }

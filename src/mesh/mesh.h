@@ -259,6 +259,23 @@ static inline bool wt_poly_untouched(const wits_navmesh *mesh, uint32_t poly, ui
     return wt_poly_exists(mesh, poly) && mesh->tiles.items[mesh->polys.items[poly].tile].touched <= version;
 }
 
+/// Takes steps of the lattice. Twins work out the same product with the other sign, so no point falls between
+/// two polygons.
+static inline bool wt_poly_holds(const wits_navmesh *mesh, uint32_t poly, double x, double z)
+{
+    const wt_nav_edge *edges = mesh->edges.items + mesh->polys.items[poly].first_edge;
+    uint32_t count = mesh->polys.items[poly].edge_count;
+    double ax = edges[count - 1].x - x, az = edges[count - 1].z - z;
+    for (uint32_t e = 0; e < count; e++) {
+        double bx = edges[e].x - x, bz = edges[e].z - z;
+        if (ax * bz < az * bx)
+            return false;
+        ax = bx;
+        az = bz;
+    }
+    return true;
+}
+
 /// Twice its area from above, in steps of the lattice.
 int64_t wt_poly_double_area(const wits_navmesh *mesh, uint32_t poly);
 

@@ -37,22 +37,6 @@ float wt_nav_height(const wits_navmesh *mesh, uint32_t poly, wt_vec2 point)
     return height_in_steps(mesh, poly, point.x * mesh->per_metre, point.z * mesh->per_metre);
 }
 
-// Twins work out the same product with the other sign, so no point falls between two polygons.
-static bool poly_holds(const wits_navmesh *mesh, uint32_t poly, double x, double z)
-{
-    const wt_nav_edge *edges = mesh->edges.items + mesh->polys.items[poly].first_edge;
-    uint32_t count = mesh->polys.items[poly].edge_count;
-    double ax = edges[count - 1].x - x, az = edges[count - 1].z - z;
-    for (uint32_t e = 0; e < count; e++) {
-        double bx = edges[e].x - x, bz = edges[e].z - z;
-        if (ax * bz < az * bx)
-            return false;
-        ax = bx;
-        az = bz;
-    }
-    return true;
-}
-
 // Moves (x, z) to the nearest point of the edge, and returns the square of how far that was, in steps.
 static double move_onto_edge(const wt_nav_edge *a, const wt_nav_edge *b, double *x, double *z)
 {
@@ -69,7 +53,7 @@ wits_vec3 wt_nav_clamp(const wits_navmesh *mesh, uint32_t poly, wt_vec2 point)
 {
     const wt_nav_poly *record = &mesh->polys.items[poly];
     double x = point.x * mesh->per_metre, z = point.z * mesh->per_metre;
-    double least = poly_holds(mesh, poly, x, z) ? 0 : DBL_MAX, best_x = x, best_z = z;
+    double least = wt_poly_holds(mesh, poly, x, z) ? 0 : DBL_MAX, best_x = x, best_z = z;
     for (uint32_t e = record->first_edge; least > 0 && e < record->first_edge + record->edge_count; e++) {
         double on_x = x, on_z = z;
         double squared =
@@ -141,7 +125,7 @@ static bool offer_ground(ground_search *search, wt_place place, double flat)
 
 static void try_floor(ground_search *search, uint32_t poly)
 {
-    if (!poly_holds(search->mesh, poly, search->x, search->z) || !search_takes(search, poly))
+    if (!wt_poly_holds(search->mesh, poly, search->x, search->z) || !search_takes(search, poly))
         return;
     float y = height_in_steps(search->mesh, poly, search->x, search->z);
     if (offer_ground(search, (wt_place){wt_v3(search->point.x, y, search->point.z), poly}, 0))
