@@ -204,7 +204,7 @@ static bool actor_is_sound(const wt_actors *actors, uint32_t slot)
            fabsf(wt_dot2(actors->facings[slot], actors->facings[slot]) - 1) < 0.1f && body->radius >= 0 &&
            body->radius <= 100 && body->height > 0 && body->height <= 1000 && body->full_health > 0 &&
            body->full_health <= 1e9f && body->health >= 0 && body->health <= 1e9f &&
-           body->team < actors->team_names.list.count && body->layer < 32 &&
+           body->team < actors->team_names.list.count && body->layer < 32 && body->tier < WT_TIERS &&
            !(body->flags & WT_ACTOR_LEAVING) && (actors->randoms[slot].increment & 1);
 }
 

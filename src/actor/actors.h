@@ -119,17 +119,23 @@ static inline bool wt_actor_dead(const wt_actors *actors, uint32_t slot)
     return actors->bodies[slot].health <= 0;
 }
 
+#define WT_TIERS 3
+
 /// Its level of detail: 0 near a player, and for everyone while tiers are off; 1 further away; 2 far away.
 static inline uint32_t wt_actor_tier(const wt_actors *actors, uint32_t slot)
 {
     return actors->bodies[slot].tier;
 }
 
-/// How many times as long its intervals are for its tier. It is 1 or more.
+/// How many times as long the intervals of a tier are. It is 1 or more.
+static inline float wt_tier_slowdown(const wt_actors *actors, uint32_t tier)
+{
+    return tier ? wt_max(actors->tier_slowdowns[tier > 1], 1) : 1;
+}
+
 static inline float wt_actor_slowdown(const wt_actors *actors, uint32_t slot)
 {
-    uint32_t tier = actors->bodies[slot].tier;
-    return tier ? wt_max(actors->tier_slowdowns[tier > 1], 1) : 1;
+    return wt_tier_slowdown(actors, wt_actor_tier(actors, slot));
 }
 
 static inline bool wt_actors_hostile(const wt_actors *actors, uint32_t slot, uint32_t other)

@@ -134,8 +134,19 @@ static bool nearest_ground_will_do(wt_tick *tick, wits_vec3 target, wits_vec3 *g
            !wt_target_hidden(tick, nearest.at, target);
 }
 
+// In the open, the best vantage on a target beyond its leash is plainly where the leash ends.
+static bool end_of_leash_will_do(const wt_tick *tick, wits_vec3 target, float leash, wits_vec3 *end)
+{
+    wits_vec3 home = wt_me(tick)->home, outward = wt_sub3(target, home);
+    if (!(wt_me(tick)->flags & WT_CHARACTER_LEASHED) || leash <= 2 * VANTAGE_MARGIN || wt_length3(outward) <= leash)
+        return false;
+    wits_vec3 point = wt_along3(home, wt_unit3(outward), leash - 2 * VANTAGE_MARGIN);
+    return wt_step_towards(tick, wt_flat(point), end) && wt_distance3(*end, home) < leash - VANTAGE_MARGIN &&
+           !wt_target_hidden(tick, *end, target);
+}
+
 // A vantage that is the target itself stands for the end of a partial path. False until it has one.
-static bool find_vantage(wt_tick *tick, uint32_t id, wits_vec3 target, float leash)
+static bool query_for_vantage(wt_tick *tick, uint32_t id, wits_vec3 target, float leash, wits_vec3 *found)
 {
     if (!wt_may_query(tick))
         return false;
@@ -161,6 +172,16 @@ static bool find_vantage(wt_tick *tick, uint32_t id, wits_vec3 target, float lea
             return false;
         vantage = edge_forward(tick, vantage, target, limit);
     }
+    *found = vantage;
+    return true;
+}
+
+static bool find_vantage(wt_tick *tick, uint32_t id, wits_vec3 target, float leash)
+{
+    wits_vec3 vantage;
+    if (!end_of_leash_will_do(tick, target, leash, &vantage) &&
+        !query_for_vantage(tick, id, target, leash, &vantage))
+        return false;
     wt_me(tick)->vantage = vantage;
     wt_me(tick)->vantage_on = target;
     wt_set_flag(wt_me(tick), WT_CHARACTER_HAS_VANTAGE, true);
@@ -283,7 +304,7 @@ wits_outcome wt_approach(wt_tick *tick, uint32_t id, float speed, float within, 
         return walk_up_to(tick, id, target, speed, within);
     }
     float drift =
-        VANTAGE_DRIFT +
+        VANTAGE_DRIFT * tick->slowdown +
         (me->flags & WT_CHARACTER_SEES ? 0 : VANTAGE_BLIND_DRIFT * wt_distance3(wt_here(tick), target));
     bool has_vantage =
         (me->flags & WT_CHARACTER_HAS_VANTAGE) && wt_distance3(target, me->vantage_on) <= drift;

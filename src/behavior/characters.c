@@ -219,11 +219,11 @@ bool wt_characters_reserve(wt_characters *characters, uint32_t capacity)
     return true;
 }
 
-// One who has an enemy in sight does not start at every footstep. It learns of them at its next update.
+// One who has an enemy in sight starts only at a shot or a blast. It learns of other sounds at its next update.
 static bool event_is_news(const wt_characters *characters, const wits_event *event, uint32_t slot)
 {
     if (event->type == WITS_EVENT_HEARD)
-        return event->kind != WITS_SOUND_FOOTSTEPS || !(characters->list[slot].flags & WT_CHARACTER_SEES);
+        return event->kind == WITS_SOUND_GUNSHOT || event->kind == WITS_SOUND_EXPLOSION || !(characters->list[slot].flags & WT_CHARACTER_SEES);
     return event->type == WITS_EVENT_SPOTTED || event->type == WITS_EVENT_LOST ||
            event->type == WITS_EVENT_ALERTED || event->type == WITS_EVENT_SIGNAL;
 }

@@ -23,7 +23,7 @@ enum {
     WT_FIGHTER_HAS_TURN = 1 << 10,
     WT_FIGHTER_UNRIVALLED = 1 << 11,    // there are turns enough for all
     WT_FIGHTER_PLACED = 1 << 12,        // `place` means something
-    WT_FIGHTER_WAITS_OUTSIDE = 1 << 13, // and is out of reach
+    WT_FIGHTER_WAITS_OUTSIDE = 1 << 13, // there is no room for it within reach
     WT_FIGHTER_OF_ENGAGEMENT = 31 << 9,
 
     // All else that holds only for its present target.

@@ -193,7 +193,8 @@ static void pick_members(const engagement *group, ring_plan *plan)
         if (!wants_place(group->combat, slot))
             continue;
         float outside = RING_OF_REACH * fighter->reach + OUTER_RING_WIDTH * 2 * actors->bodies[slot].radius;
-        fighter->place = wt_scale2(wt_heading2(bearing_of(group->combat, plan, slot)), outside);
+        wt_vec2 away = wt_unit2(wt_flat(wt_sub3(actors->positions[slot], plan->center)));
+        fighter->place = wt_scale2(away.x != 0 || away.z != 0 ? away : wt_v2(1, 0), outside);
         fighter->flags |= WT_FIGHTER_PLACED | WT_FIGHTER_WAITS_OUTSIDE;
         float waited = fighter->attacker
                            ? LONGEST_WAIT_COUNTED
@@ -273,6 +274,8 @@ static void share_places(const engagement *group)
     find_open_bearings(group->combat, first, &plan);
     if (plan.room == 0)
         return;
+    for (uint32_t i = 0; wanting > plan.room && i < group->count; i++) // those who are still on their way too
+        engaged_fighter(group, i)->flags |= WT_FIGHTER_WAITS_OUTSIDE;
     pick_members(group, &plan);
     assign_places(group->combat, &plan);
 }
@@ -315,6 +318,14 @@ static void sort_engaged(wt_combat *combat)
     }
 }
 
+WT_INLINE void prefetch_member(const wt_combat *combat, uint32_t slot)
+{
+    WT_PREFETCH(&combat->fighters[slot].flags);
+    WT_PREFETCH(&combat->fighters[slot].engaged_time);
+    WT_PREFETCH(&combat->characters.list[slot].target);
+    WT_PREFETCH(&combat->characters.list[slot].flags);
+}
+
 // Moves the entries from `first` to `end` down to `kept`, but for those that are over. Returns how many stay.
 static uint32_t run_engagement(wt_combat *combat, uint32_t first, uint32_t end, uint32_t kept, float dt)
 {
@@ -330,6 +341,8 @@ static uint32_t run_engagement(wt_combat *combat, uint32_t first, uint32_t end, 
         memmove(keys + kept, keys + first, (end - first) * sizeof *keys);
         return end - first;
     }
+    for (uint32_t i = first; i < end; i++)
+        prefetch_member(combat, (uint32_t)keys[i]);
     for (uint32_t i = first; i < end; i++) {
         bool twice = group.count > 0 && keys[i] == keys[kept + group.count - 1]; // it left, and came back
         if (!twice && engagement_holds(combat, keys[i], group.now))

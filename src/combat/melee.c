@@ -178,6 +178,16 @@ static void note_what_bars_it(wt_tick *tick, float reach)
         wt_declare_helpless(tick);
 }
 
+// Most of a mob wait for a place. They need not be quick to think, nor to look again at one whom they see.
+static void bide_time(wt_tick *tick, uint32_t own_pace)
+{
+    float interval = WAITING_INTERVAL * tick->slowdown;
+    tick->sleep = own_pace;
+    wt_think_within(tick, interval);
+    if (wt_me(tick)->flags & WT_CHARACTER_IN_VIEW)
+        wt_senses_absorb(wt_senses_of(tick), tick->slot, wt_me(tick)->seen_time + interval);
+}
+
 static wits_outcome run_close_in(wt_tick *tick, const wt_call *call)
 {
     wt_fighter *fighter = wt_fighter_of(tick);
@@ -201,11 +211,8 @@ static wits_outcome run_close_in(wt_tick *tick, const wt_call *call)
         wt_follow_target(tick, call, speed, reach, leash > 0 ? leash : WT_FAR_AWAY);
     if (distance < reach + FACING_MARGIN + (fighter->flags & WT_FIGHTER_PLACED ? WT_PLACES_WITHIN : 0))
         wt_face_target(tick, call->id, wt_target_now(tick));
-    if ((fighter->flags & WT_FIGHTER_WAITS_OUTSIDE) &&
-        distance > reach) { // most of a mob, who need not be quick
-        tick->sleep = own_pace;
-        wt_think_within(tick, WAITING_INTERVAL);
-    }
+    if ((fighter->flags & WT_FIGHTER_WAITS_OUTSIDE) && distance > reach)
+        bide_time(tick, own_pace);
     note_what_bars_it(tick, reach);
     return WITS_OUTCOME_RUNNING;
 }

@@ -30,6 +30,7 @@
 #define ADVANCE_BRAKING_GAP 0.02f    // m short of a wall that it brakes for
 #define ADVANCE_HARMLESS_SPEED 0.2f  // m/s at which it need not brake for one
 #define ADVANCE_LONGEST_BRAKING 2.0f // s
+#define ADVANCE_WALL_FORESIGHT 0.2f  // s of walking beyond that: until its next look, at the latest
 #define ADVANCE_WALL_NUDGE 0.02f     // m/s away from a wall that rounding has made it meet twice
 #define ADVANCE_NOTCH 0.4f           // sizes: a shorter wall is a notch and no corner
 #define ADVANCE_NOTCH_BERTH 0.002f   // m
@@ -136,20 +137,21 @@ static wt_vec2 choose_velocity(const wt_walker *walker)
 }
 
 /// Slows its approach to a wall that lies within its braking distance, so that it need not hit it.
-static wt_vec2 brake_for_wall(const wt_walker *walker, wt_vec2 chosen)
+static wt_vec2 brake_for_wall(wt_walker *walker, wt_vec2 chosen)
 {
     const wt_agent *agent = walker->agent;
     float speed = wt_length2(agent->velocity);
     // Going as it wants to, it is on its path, and that is clear.
     bool on_path =
         agent->corner_count > 0 && wt_slower_than(wt_sub2(agent->velocity, agent->desired), WT_AT_REST);
-    if (speed < ADVANCE_HARMLESS_SPEED || on_path || agent->acceleration == 0)
+    if (!walker->looks || speed < ADVANCE_HARMLESS_SPEED || on_path || agent->acceleration == 0)
         return chosen;
     float time = wt_min(speed / (2 * WT_BRAKING_SHARE * agent->acceleration), ADVANCE_LONGEST_BRAKING) +
-                 2 * walker->dt;
+                 wt_max(2 * walker->dt, ADVANCE_WALL_FORESIGHT);
     wt_nav_move move;
     if (!wt_walker_meets_wall(walker, wt_along2(wt_flat(agent->at), agent->velocity, time), &move))
         return chosen;
+    walker->walled = true;
     wt_vec2 normal = wt_nav_wall_normal(walker->mesh, move.wall);
     float approach = -wt_dot2(agent->velocity, normal);
     float most =

@@ -147,6 +147,7 @@ WT_INLINE void prefetch_agents(const wt_crowd *crowd, const uint32_t *places)
     WT_PREFETCH(&crowd->actors->facings[slot]);
     WT_PREFETCH(&crowd->first_notes[slot]);
     WT_PREFETCH(&crowd->views[slot]);
+    WT_PREFETCH(&crowd->actors->bodies[slot].tier);
     WT_PREFETCH(&crowd->owed[slot]);
     const wt_agent *nearer = &crowd->agents[crowd->grid.ids[places[MOVE_PREFETCH / 2]]];
     if (nearer->corner_count > 0) {
@@ -165,6 +166,7 @@ static void start_turn(wt_walker *walker, uint32_t place, float dt)
     walker->agent = agent;
     walker->slot = slot;
     walker->place = place;
+    walker->tier = wt_actor_tier(crowd->actors, slot);
     walker->dt = dt + crowd->owed[slot];
     crowd->owed[slot] = 0;
     walker->mesh = wt_agent_land(crowd, slot);
@@ -175,7 +177,7 @@ static void start_turn(wt_walker *walker, uint32_t place, float dt)
     walker->size = wt_agent_size(view->radius);
     walker->wanted = walker->repulsion = wt_v2(0, 0);
     wt_walker_take_role(walker, WT_ROLE_STANDING, 0);
-    walker->yielding = walker->turning = walker->piled = walker->obstructed = false;
+    walker->yielding = walker->turning = walker->piled = walker->walled = walker->obstructed = false;
     walker->neighbor_count = 0;
     walker->stop_distance = walker->most_speed = WT_FAR;
     walker->goal_blocker = WT_NONE;

@@ -125,7 +125,8 @@ void wt_plan_rules_of(const wt_crowd *crowd, uint32_t slot, wt_plan_rules *rules
     const wt_agent *agent = &crowd->agents[slot];
     const wits_filter *filter = wt_filter_of(crowd, agent);
     const float *costs = crowd->meshes[agent->type]->area_costs;
-    for (uint32_t area = 0; area < WITS_MAX_AREAS; area++)
+    memcpy(rules->costs, costs, sizeof rules->costs);
+    for (uint32_t area = 0; agent->filter && area < WITS_MAX_AREAS; area++)
         rules->costs[area] = filter->costs[area] > 0 ? filter->costs[area] : costs[area];
     rules->climb_cost = filter->climb_cost;
     rules->areas = filter->areas;

@@ -109,6 +109,12 @@ typedef struct wt_obstacle_note {
     uint32_t next; // the agent's next note plus one, or 0
 } wt_obstacle_note;
 
+/// How often the agents of one tier take a turn, and look round in one.
+typedef struct wt_pace {
+    uint32_t turn_moves, look_moves;
+    float blind; // s that may pass between two looks, however long the moves are
+} wt_pace;
+
 typedef struct wt_crowd_worker {
     wt_nav_scratch scratch;
     uint32_t moving;
@@ -172,7 +178,7 @@ struct wt_crowd {
     uint64_t *due;     // a bit for each place in the grid
     uint8_t *asleep;   // by place in the grid, so that a search for sleepers skips a throng at once
     uint32_t sleepers;
-    uint32_t look_period; // moves
+    wt_pace paces[WT_TIERS];
     uint64_t created;     // of the actors, when vacant slots were last looked over
     wt_grid grid;
     float drift;  // m by which a body may lie outside its cell; WT_FAR if the grid must be rebuilt

@@ -6,6 +6,7 @@
 #include "crowd/state.h"
 
 #define SURVEY_GRAIN 512
+#define SURVEY_PREFETCH 8 // bodies ahead
 #define SURVEY_NOWHERE 1e15f    // m
 #define SURVEY_ARRIVING 4.0f    // m from its destination
 #define SURVEY_CELL 8.0f        // mean radii
@@ -57,12 +58,20 @@ WT_INLINE wits_vec3 view_body(const wt_crowd *crowd, uint32_t slot, wt_body_view
     return grounded ? agent->at : actors->positions[slot];
 }
 
+WT_INLINE void prefetch_viewed(const wt_agent *agent)
+{
+    const void *fields[] = {&agent->at, &agent->wanted, &agent->remaining, &agent->speed, &agent->right_of_way, &agent->update_facing};
+    for (uint32_t i = 0; i < WT_COUNT(fields); i++)
+        WT_PREFETCH(fields[i]);
+}
+
 static void view_listed_bodies(void *job, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
     wt_crowd *crowd = job;
     for (uint32_t i = begin; i < end; i++) {
         uint32_t slot = crowd->bodies.items[i];
+        prefetch_viewed(&crowd->agents[crowd->bodies.items[wt_min_uint(i + SURVEY_PREFETCH, end - 1)]]);
         crowd->spots[slot] = view_body(crowd, slot, &crowd->views[slot]);
         crowd->rest[slot] |= WT_REST_VIEWED;
     }
@@ -84,6 +93,7 @@ static void fill_lanes(void *job, uint32_t begin, uint32_t end, uint32_t worker)
     (void)worker;
     wt_crowd *crowd = job;
     for (uint32_t place = begin; place < end; place++) {
+        WT_PREFETCH(&crowd->views[crowd->grid.ids[wt_min_uint(place + 2 * SURVEY_PREFETCH, end - 1)]].radius);
         fill_lane(crowd, place);
         crowd->cells[crowd->grid.ids[place]] =
             (wt_body_cell){wt_v2(crowd->grid.x[place], crowd->grid.z[place]), place};

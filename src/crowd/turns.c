@@ -2,13 +2,14 @@
 // that comes near wakes it. One in a far tier takes fewer and longer turns.
 //
 // Looking round for bodies to avoid is most of a turn, and its result is smoothed over a fifth of a second.
-// So a walker who is alone, or held up in a throng, looks only so often. In the turns between it follows its
-// path and keeps off bodies and walls as always, and holds the dodge that it last chose.
+// So a walker who is alone, held up in a throng or in a far tier looks only so often. In the turns between it
+// follows its path and keeps off bodies and walls as always, and holds the dodge that it last chose.
 #include "crowd/walker.h"
 
-#define TURN_LONGEST 0.2501f       // s: in a far tier
-#define TURN_LONGEST_BLIND 0.1001f // s between two looks
-#define TURN_PRESSED 0.02f         // m of overlap, from which it looks in every turn
+#define TURN_LONGEST 0.3334f  // s: in a far tier
+#define TURN_BLIND 0.1001f    // s between two looks, times the slowdown of its tier
+#define TURN_LONGEST_BLIND 1.001f
+#define TURN_JAMMED 1.0f      // s of being hindered, from which it looks half as often
 #define TURN_PEACE 2.0f            // s since it last gave way, before it may sleep
 #define TURN_WAKING_GAP 2.0f       // sizes of the larger body
 
@@ -40,19 +41,21 @@ static bool trip_is_plain(const wt_agent *agent)
 static bool walker_may_skip_looks(const wt_walker *walker)
 {
     const wt_agent *agent = walker->agent;
-    // In full stride among others, a dodge that was held would show as a weave.
-    bool weaves = agent->hindered == 0 && !wt_is_zero2(agent->dodge);
-    bool brakes_for_body = walker->most_speed < agent->speed + agent->acceleration * TURN_LONGEST_BLIND;
-    bool pressed = walker->piled || (walker->neighbor_count > 0 && walker->neighbors[0].gap < -TURN_PRESSED);
-    return trip_is_plain(agent) && !weaves && !brakes_for_body && !pressed;
+    // In full stride among others, a dodge that was held would show as a weave to a player who is near.
+    bool weaves = agent->hindered == 0 && !wt_is_zero2(agent->dodge) && walker->tier == 0;
+    bool brakes = walker->most_speed < agent->speed + agent->acceleration * TURN_BLIND || walker->walled;
+    return trip_is_plain(agent) && !weaves && !brakes && !walker->piled;
 }
 
 bool wt_walker_must_look(const wt_walker *walker)
 {
     const wt_crowd *crowd = walker->crowd;
-    return !(crowd->rest[walker->slot] & WT_REST_BLIND) || crowd->first_notes[walker->slot] ||
-           (crowd->beat + walker->slot) % crowd->look_period == 0 ||
-           walker->elapsed + walker->dt > TURN_LONGEST_BLIND;
+    if (!(crowd->rest[walker->slot] & WT_REST_BLIND) || crowd->first_notes[walker->slot])
+        return true;
+    wt_pace pace = crowd->paces[walker->tier];
+    if (walker->tier == 0 && walker->agent->hindered > TURN_JAMMED)
+        pace.look_moves *= 2, pace.blind *= 2;
+    return (crowd->beat + walker->slot) % pace.look_moves == 0 || walker->elapsed + walker->dt > pace.blind;
 }
 
 // Falling asleep
@@ -163,20 +166,31 @@ void wt_crowd_rouse(wt_crowd *crowd, float dt)
 
 // Choosing
 
+static uint32_t times_within(float span, float piece)
+{
+    return (uint32_t)wt_max_int(wt_floor_int(span / piece), 1);
+}
+
+static wt_pace pace_for(float slowdown, float dt)
+{
+    wt_pace pace = {.turn_moves = times_within(wt_min(slowdown, TURN_LONGEST / dt), 1),
+                    .blind = wt_min(TURN_BLIND * slowdown, TURN_LONGEST_BLIND)};
+    pace.look_moves = pace.turn_moves * times_within(pace.blind, dt * (float)pace.turn_moves);
+    return pace;
+}
+
 uint32_t wt_crowd_list_turns(wt_crowd *crowd, float dt)
 {
     const wt_actors *actors = crowd->actors;
-    uint32_t periods[3] = {1}, words = (crowd->grid.count + 63) / 64, resting_movers = 0;
-    for (uint32_t tier = 1; tier < 3; tier++)
-        periods[tier] = (uint32_t)wt_max_int(
-            wt_floor_int(wt_min(actors->tier_slowdowns[tier - 1], TURN_LONGEST / dt)), 1);
-    crowd->look_period = (uint32_t)wt_max_int(wt_floor_int(TURN_LONGEST_BLIND / dt), 1);
+    uint32_t words = (crowd->grid.count + 63) / 64, resting_movers = 0;
+    for (uint32_t tier = 0; tier < WT_TIERS; tier++)
+        crowd->paces[tier] = pace_for(wt_tier_slowdown(actors, tier), dt);
     crowd->beat++;
     memset(crowd->due, 0, words * sizeof *crowd->due);
     wt_crowd_list_restless(crowd, WT_REST_ASLEEP);
     for (uint32_t i = 0; i < crowd->bodies.count; i++) {
         uint32_t slot = crowd->bodies.items[i], place = wt_place_in_grid(crowd, slot);
-        uint32_t period = periods[wt_min_uint(wt_actor_tier(actors, slot), 2)];
+        uint32_t period = crowd->paces[wt_actor_tier(actors, slot)].turn_moves;
         if (place == WT_NONE)
             continue;
         if (period == 1 || (crowd->beat + slot) % period == 0 || crowd->owed[slot] + 2 * dt > TURN_LONGEST) {

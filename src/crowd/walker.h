@@ -25,7 +25,7 @@ typedef struct wt_walker {
     const wits_navmesh *mesh;
     uint32_t slot, worker;
     uint32_t place; // in the grid
-    uint32_t areas;
+    uint32_t areas, tier;
     uint64_t enemies; // a bit for each team
     float dt;         // s for which it moves
     float elapsed;    // s since it last looked round, to the end of this move
@@ -41,6 +41,7 @@ typedef struct wt_walker {
     bool yielding;
     bool piled;
     bool turning;    // it is slow because it must turn first
+    bool walled;     // a wall lies ahead, for which it may soon have to brake
     bool obstructed; // by something that will not make room
 
     float stop_distance;   // m that it will still go before it is at rest, or WT_FAR if there is no telling

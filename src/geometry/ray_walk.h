@@ -31,20 +31,22 @@ typedef struct wt_ray_walk {
     float entries[WT_TREE_STACK]; // where the segment enters each; an unordered walk does not keep them
 } wt_ray_walk;
 
+WT_INLINE void wt_ray_span_set(wt_ray_span *segment, uint32_t axis, float from, float to)
+{
+    float travel = to - from, rate = 1 / (fabsf(travel) > 1e-30f ? travel : 1e-30f);
+    segment->from[axis] = from;
+    segment->travel[axis] = travel;
+    segment->enter_rate[axis] = rate * (1 - 4 * FLT_EPSILON);
+    segment->leave_rate[axis] = rate * (1 + 4 * FLT_EPSILON);
+    segment->enter_plane[axis] = 2 * axis + (rate < 0);
+}
+
 WT_INLINE wt_ray_span wt_ray_span_of(wits_vec3 from, wits_vec3 to)
 {
     wt_ray_span segment;
-    const float ends[2][3] = {{from.x, from.y, from.z}, {to.x, to.y, to.z}};
-    WT_UNROLL
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        float travel = ends[1][axis] - ends[0][axis];
-        float rate = 1 / (fabsf(travel) > 1e-30f ? travel : 1e-30f);
-        segment.from[axis] = ends[0][axis];
-        segment.travel[axis] = travel;
-        segment.enter_rate[axis] = rate * (1 - 4 * FLT_EPSILON);
-        segment.leave_rate[axis] = rate * (1 + 4 * FLT_EPSILON);
-        segment.enter_plane[axis] = 2 * axis + (rate < 0);
-    }
+    wt_ray_span_set(&segment, 0, from.x, to.x);
+    wt_ray_span_set(&segment, 1, from.y, to.y);
+    wt_ray_span_set(&segment, 2, from.z, to.z);
     return segment;
 }
 

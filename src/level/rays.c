@@ -292,8 +292,10 @@ void wt_level_packet_transparency(const wits_level *level, const wits_ray rays[W
 {
     ray_packet packet;
     float low = FLT_MAX, high = -FLT_MAX;
+    wt_ray_span first = wt_ray_span_of(rays[0].from, rays[0].to);
     for (uint32_t i = 0; i < WT_PACKET_RAYS; i++) {
-        packet.spans[i] = wt_ray_span_of(rays[i].from, rays[i].to);
+        packet.spans[i] = first;
+        wt_ray_span_set(&packet.spans[i], 1, rays[i].from.y, rays[i].to.y);
         low = wt_min(low, packet.spans[i].travel[1]);
         high = wt_max(high, packet.spans[i].travel[1]);
     }

@@ -32,13 +32,13 @@ static inline uint64_t wt_work_until(uint64_t done, uint64_t work)
     return work > UINT64_MAX - done ? UINT64_MAX : done + work;
 }
 
-/// The allowed areas that cost just this much.
-static inline uint32_t wt_areas_costing(const wt_plan *plan, float cost)
+/// The allowed areas of its ground that cost just this much.
+static inline uint32_t wt_areas_costing(const wits_navmesh *mesh, const wt_plan *plan, float cost)
 {
     uint32_t areas = 0;
-    for (uint32_t area = 0; area < WITS_MAX_AREAS; area++)
-        areas |= (uint32_t)(plan->costs[area] == cost) << area;
-    return areas & plan->areas;
+    for (uint32_t left = mesh->ground_areas & plan->areas; left; left &= left - 1)
+        areas |= (uint32_t)(plan->costs[wt_lowest_bit(left)] == cost) << wt_lowest_bit(left);
+    return areas;
 }
 
 static inline bool wt_offmesh_allowed(const wits_navmesh *mesh, uint32_t areas, const wt_offmesh_link *link)

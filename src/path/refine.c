@@ -17,7 +17,7 @@ enum {
 /// Whether a leg from the corner keeps to ground of the corner's cost, and out of the discs.
 static bool leg_is_good(wt_refinement *job, const wt_path_corner *from, wits_vec3 to)
 {
-    uint32_t areas = wt_areas_costing(job->plan, wt_leg_rate(job->mesh, job->plan->costs, from));
+    uint32_t areas = wt_areas_costing(job->mesh, job->plan, wt_leg_rate(job->mesh, job->plan->costs, from));
     job->work += job->discs->count;
     return wt_discs_cut(job->mesh, job->discs, from->at, to) == 0 &&
            wt_leg_clear(job->mesh, (wt_place){from->at, from->poly}, to, areas, &job->work);
@@ -136,13 +136,13 @@ static uint32_t next_rail(const wt_refinement *job, uint32_t rail, bool forwards
     const wits_navmesh *mesh = job->mesh;
     const wt_nav_edge *edges = mesh->edges.items;
     const float *costs = job->plan->costs;
-    uint32_t inside = wt_areas_costing(job->plan, costs[mesh->polys.items[edges[rail].poly].area]);
+    uint32_t inside = wt_areas_costing(job->mesh, job->plan, costs[mesh->polys.items[edges[rail].poly].area]);
     if (wt_edge_open(&edges[rail], inside))
         return WT_NONE;
     uint32_t edge = forwards ? wt_next_edge(mesh, rail) : wt_previous_edge(mesh, rail);
     while (wt_edge_open(&edges[edge], inside))
         edge = forwards ? wt_next_edge(mesh, edges[edge].twin) : wt_previous_edge(mesh, edges[edge].twin);
-    return wt_edge_open(&edges[edge], wt_areas_costing(job->plan, costs[edges[rail].across_area])) ? edge
+    return wt_edge_open(&edges[edge], wt_areas_costing(job->mesh, job->plan, costs[edges[rail].across_area])) ? edge
                                                                                                    : WT_NONE;
 }
 

@@ -113,7 +113,7 @@ bool wt_path_is_straight(const wits_navmesh *mesh, wt_path_request *request, flo
 {
     wt_plan plan;
     plan_costs(mesh, request, &plan);
-    uint32_t cheapest = wt_areas_costing(&plan, plan.least_cost) & plan.allowed;
+    uint32_t cheapest = wt_areas_costing(mesh, &plan, plan.least_cost) & plan.allowed;
     if (request->disc_count > 0 || request->climb_cost > 0 ||
         !(cheapest >> mesh->polys.items[plan.from.poly].area & 1) ||
         wt_some_link_may_be_cheap(mesh->landmarks, &plan))
@@ -285,7 +285,7 @@ static bool run_checking(wt_env *env, wt_search_state *state, uint64_t until)
 {
     const wt_plan *plan = &state->plan;
     uint32_t legs = plan->least_cost == plan->most_cost ? 0 : state->route.count - 1;
-    uint32_t areas = legs > 0 ? wt_areas_costing(plan, plan->least_cost) : 0;
+    uint32_t areas = legs > 0 ? wt_areas_costing(state->mesh, plan, plan->least_cost) : 0;
     while (state->legs_done < legs) {
         if (state->work >= until)
             return true;
@@ -448,7 +448,7 @@ static uint32_t corner_to_join(wt_search_state *state, const wt_path_corner *lea
         rest += wt_leg_cost(mesh, plan->costs, &lead[i], lead[i + 1].at);
 
     // Whoever stands at a corner could come here first, so the best from here saves at most that walk.
-    uint32_t areas = wt_areas_costing(plan, rate), best = WT_NONE;
+    uint32_t areas = wt_areas_costing(mesh, plan, rate), best = WT_NONE;
     float best_cost = FLT_MAX, bound = 0;
     for (uint32_t i = 0; i < count && i < JOIN_CORNERS; i++) {
         float walk = wt_flat_distance(plan->from.at, lead[i].at) * rate;

@@ -13,7 +13,7 @@ static wt_bend bend_of_turn(const wt_weighted *search, const wt_turn_node *turn,
         at.y = wt_nav_height(mesh, poly, wt_flat(at));
         return (wt_bend){{at, poly, WT_NONE}, turn->source, 0};
     }
-    uint32_t areas = wt_areas_costing(search->plan, search->plan->costs[mesh->polys.items[poly].area]);
+    uint32_t areas = wt_areas_costing(mesh, search->plan, search->plan->costs[mesh->polys.items[poly].area]);
     poly = wt_fan_poly_towards(mesh, turn->source, wt_lattice_point(mesh, next), areas);
     // The side of a funnel is a wall only at a corner. Anywhere else, the path may yet be pulled straight.
     bool corner = mesh->edges.items[turn->source].flags & WT_VERTEX_REFLEX;

@@ -3,6 +3,7 @@
 
 #define SAME_SOUND_DISTANCE 1.0f // sounds of no one's that are this near count as one
 #define CRY_INTERVAL 0.5         // seconds between two cries of pain
+#define FOOTSTEPS_MOST_SLOWDOWN 4.0f // in far tiers: any rarer, and a runner could pass a listener unheard
 #define LISTENER_BATCH 16        // whose records are sent for together, so that the waits overlap
 
 // A listener whose attention is spent hears only what is more salient than all its recent sounds. Salience is
@@ -65,7 +66,7 @@ void wt_footsteps_step(wt_senses *senses)
         if (!wt_time_has_come(senses, due[slot]))
             continue;
         const wits_footsteps_def *def = &wt_sensors_of(senses, slot)->settings.footsteps;
-        due[slot] = wt_next_update(senses, def->interval, slot);
+        due[slot] = wt_next_update(senses, def->interval * wt_min(wt_actor_slowdown(actors, slot), FOOTSTEPS_MOST_SLOWDOWN), slot);
         float speed = wt_length2(wt_flat(actors->velocities[slot]));
         if (speed <= def->least_speed || wt_actor_dead(actors, slot))
             continue;
@@ -122,9 +123,12 @@ void wt_gather_listeners(wt_senses *senses, wt_sense_worker *worker, const wt_so
     uint64_t familiar = source == WT_NONE || sound->cry ? 0 : actors->allied[actors->bodies[source].team];
     float loudness = salience_at_source(actors, sound, source);
     for (uint32_t i = 0; i < worker->found.count; i++) {
-        uint32_t slot = worker->found.items[i],
-                 attention = attention_for_sound(wt_hearing_of(senses, slot), sound);
+        uint32_t slot = worker->found.items[i];
         wt_attention_load *load = &senses->loads[slot];
+        if (sound->noise.kind == WITS_SOUND_FOOTSTEPS && load->focus == sound->noise.source &&
+            load->absorbed_until > senses->events->now)
+            continue;
+        uint32_t attention = attention_for_sound(wt_hearing_of(senses, slot), sound);
         float salience = loudness +
                          SALIENCE_PER_METRE * wt_distance3(actors->positions[slot], sound->noise.at) +
                          (familiar >> actors->bodies[slot].team & 1 ? SALIENCE_OF_ALLY : 0);

@@ -162,6 +162,13 @@ void wt_senses_focus(wt_senses *senses, uint32_t slot, wits_actor target)
         senses->loads[slot].focus = target;
 }
 
+void wt_senses_absorb(wt_senses *senses, uint32_t slot, double time)
+{
+    double *look = &senses->due[WT_SENSOR_SIGHT][slot];
+    *look = *look > time ? *look : time;
+    senses->loads[slot].absorbed_until = time;
+}
+
 void wt_senses_handle(wt_senses *senses, uint32_t slot, wits_sense sense)
 {
     if (!wt_senses_hold(senses, slot, sense))
