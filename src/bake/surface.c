@@ -37,19 +37,16 @@ static float height_in_square(const wt_surface *surface, wt_lattice lattice, pat
 // The bits of a place's offset from the origin are the way down to its leaf.
 static patch_square leaf_square(const wt_tile *tile, const wt_surface *surface, float x, float z)
 {
-    patch_square square = root_square(tile, surface);
-    uint32_t across = (uint32_t)wt_clamp(x - square.x, 0, square.side - 1);
-    uint32_t up = (uint32_t)wt_clamp(z - square.z, 0, square.side - 1), shift = surface->shift;
-    while (square.patch.corners[0] == WT_PATCH_SPLIT && shift > 0) {
-        shift--;
-        square.patch =
-            tile->patches
-                .items[wt_patch_children(square.patch) + (across >> shift & 1) + 2 * (up >> shift & 1)];
+    const wt_patch *patches = tile->patches.items, *patch = patches + surface->root;
+    uint32_t side = 1u << surface->shift;
+    int32_t across = (int32_t)wt_clamp(x - (float)surface->origin.x, 0, (float)(int32_t)(side - 1));
+    int32_t up = (int32_t)wt_clamp(z - (float)surface->origin.z, 0, (float)(int32_t)(side - 1));
+    while (patch->corners[0] == WT_PATCH_SPLIT && side > 1) {
+        side /= 2;
+        patch = patches + wt_patch_children(*patch) + ((across & side) != 0) + 2 * ((up & side) != 0);
     }
-    square.x += (float)(across >> shift << shift);
-    square.z += (float)(up >> shift << shift);
-    square.side = (float)(1u << shift);
-    return square;
+    return (patch_square){*patch, (float)surface->origin.x + (float)(int32_t)(across & (0 - side)),
+                          (float)surface->origin.z + (float)(int32_t)(up & (0 - side)), (float)(int32_t)side};
 }
 
 float wt_tile_height(const wt_tile *tile, wt_lattice lattice, uint32_t surface, float x, float z)

@@ -130,7 +130,9 @@ static inline uint32_t wt_tile_border(wt_lattice lattice, wt_point from, wt_poin
 
 static inline uint32_t wt_patch_children(wt_patch patch)
 {
-    return (uint32_t)(uint16_t)patch.corners[2] | (uint32_t)(uint16_t)patch.corners[3] << 16;
+    uint32_t children;
+    memcpy(&children, &patch.corners[2], sizeof children);
+    return children;
 }
 
 static inline wt_patch wt_split_patch(uint32_t children)

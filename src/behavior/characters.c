@@ -223,7 +223,7 @@ bool wt_characters_reserve(wt_characters *characters, uint32_t capacity)
 static bool event_is_news(const wt_characters *characters, const wits_event *event, uint32_t slot)
 {
     if (event->type == WITS_EVENT_HEARD)
-        return event->kind == WITS_SOUND_GUNSHOT || event->kind == WITS_SOUND_EXPLOSION || !(characters->list[slot].flags & WT_CHARACTER_SEES);
+        return wt_sound_startles(event->kind) || !(characters->list[slot].flags & WT_CHARACTER_SEES);
     return event->type == WITS_EVENT_SPOTTED || event->type == WITS_EVENT_LOST ||
            event->type == WITS_EVENT_ALERTED || event->type == WITS_EVENT_SIGNAL;
 }

@@ -26,6 +26,7 @@ static void begin_fighter(wt_tick *tick)
     wt_set_fighter_flag(fighter, WT_FIGHTER_STRUCK, false);
     tick->restless = fighter->flags & WT_FIGHTER_HIT;
     wt_update_target(tick);
+    wt_bide_time(tick);
     if (fighter->flags & WT_FIGHTER_EVER_HIT)
         wt_update_defence(tick);
     if (fighter->ally || wt_senses_aware(wt_senses_of(tick), tick->slot))

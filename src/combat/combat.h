@@ -31,7 +31,8 @@ enum {
     WT_FIGHTER_LINE_KNOWN = 1 << 15, // `line` means something
     WT_FIGHTER_STANDS_HIT = 1 << 16, // `stall_at` and `stall_time` do
     WT_FIGHTER_HELPLESS = 1 << 17,   // it cannot answer
-    WT_FIGHTER_OF_TARGET = WT_FIGHTER_OF_ENGAGEMENT | 15 << 14,
+    WT_FIGHTER_BIDES = 1 << 18, // its time in a mob: see wt_bide_time
+    WT_FIGHTER_OF_TARGET = WT_FIGHTER_OF_ENGAGEMENT | 31 << 14,
 };
 
 /// The attackers that a fighter keeps in mind.
@@ -204,6 +205,9 @@ void wt_end_attack(wt_tick *tick, const wt_call *call);
 
 /// It says so at each update for as long as it fights hand to hand.
 void wt_engage(wt_tick *tick);
+/// Most of a mob wait for a place. While they see their target they need not be quick: they think half as
+/// often, and look only as they think. Call it at the start of a thought.
+void wt_bide_time(wt_tick *tick);
 bool wt_has_turn(const wt_tick *tick);
 /// Its blow has fallen.
 void wt_end_turn(wt_tick *tick);

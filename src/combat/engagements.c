@@ -16,6 +16,9 @@
 // One who is being hit goes before those who have waited up to this many seconds longer.
 #define TURN_OF_THE_ATTACKED 60
 
+#define BIDING_SLOWDOWN 2.0f
+#define BIDING_LONGEST_INTERVAL 0.3f // s: one who decides more seldom still looks by this
+
 #define MOST_MERGED 512
 
 #define PLACES_BEATS 3 // between sharing out the places
@@ -42,6 +45,21 @@ void wt_engage(wt_tick *tick)
     fighter->engaged_time = wt_time_of(tick) + ENGAGEMENT_LAPSES * tick->slowdown;
     if (!engaged_with(fighter, (uint32_t)wt_me(tick)->target))
         wt_leave_note(tick, (wt_note){.kind = WT_NOTE_ENGAGE, .target = wt_me(tick)->target});
+}
+
+void wt_bide_time(wt_tick *tick)
+{
+    wt_fighter *fighter = wt_fighter_of(tick);
+    const wt_character *me = wt_me(tick);
+    bool bides = (fighter->flags & (WT_FIGHTER_WAITS_OUTSIDE | WT_FIGHTER_HIT)) == WT_FIGHTER_WAITS_OUTSIDE &&
+                 (me->flags & WT_CHARACTER_IN_VIEW) && fighter->reach > 0 && !fighter->attacker &&
+                 wt_distance3(wt_here(tick), wt_target_now(tick)) > fighter->reach;
+    wt_set_fighter_flag(fighter, WT_FIGHTER_BIDES, bides);
+    if (!bides)
+        return;
+    tick->slowdown *= BIDING_SLOWDOWN;
+    float interval = wt_min((float)tick->mind->interval / 1000, BIDING_LONGEST_INTERVAL);
+    wt_senses_absorb(wt_senses_of(tick), tick->slot, me->seen_time + interval * tick->slowdown);
 }
 
 bool wt_list_engaged(wt_combat *combat, uint32_t slot)
@@ -250,7 +268,10 @@ static void assign_places(wt_combat *combat, ring_plan *plan)
         }
     }
     for (uint32_t i = 0; i < plan->count; i++) {
-        wt_fighter *fighter = &combat->fighters[(uint32_t)plan->members[(i + best_shift) % plan->count]];
+        uint32_t slot = (uint32_t)plan->members[(i + best_shift) % plan->count];
+        wt_fighter *fighter = &combat->fighters[slot];
+        if (fighter->flags & WT_FIGHTER_BIDES)
+            wt_mind_wake(&combat->characters.minds, slot);
         fighter->place =
             wt_scale2(wt_heading2(place_bearing(plan, best_first, i)), RING_OF_REACH * fighter->reach);
         wt_set_fighter_flag(fighter, WT_FIGHTER_WAITS_OUTSIDE, false);

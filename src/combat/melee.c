@@ -10,7 +10,6 @@
 #define MELEE_OUTLASTS 2.0
 // It faces its target from this many metres outside its reach.
 #define FACING_MARGIN 3.0f
-#define WAITING_INTERVAL 0.3f // s between the updates of one who waits for a place
 #define PLACE_SLACK 0.45f     // m off its place at which it moves again
 #define PLACE_WITHIN 0.15f    // m
 // To a place further round than this it goes by an outer circle, which is this many bodies wider.
@@ -99,7 +98,8 @@ static wits_outcome run_strike(wt_tick *tick, const wt_call *call)
     if (!wt_can_fight(tick))
         return WITS_OUTCOME_FAILURE;
     float reach = full_reach(tick, call->arguments[STRIKE_REACH].number);
-    wt_think_within(tick, 0);
+    if (!(fighter->flags & WT_FIGHTER_BIDES))
+        wt_think_within(tick, 0);
     wt_engage(tick);
     if (fighter->attacked != wt_me(tick)->target)
         wt_break_off_attack(tick, call, "it has another target");
@@ -178,16 +178,6 @@ static void note_what_bars_it(wt_tick *tick, float reach)
         wt_declare_helpless(tick);
 }
 
-// Most of a mob wait for a place. They need not be quick to think, nor to look again at one whom they see.
-static void bide_time(wt_tick *tick, uint32_t own_pace)
-{
-    float interval = WAITING_INTERVAL * tick->slowdown;
-    tick->sleep = own_pace;
-    wt_think_within(tick, interval);
-    if (wt_me(tick)->flags & WT_CHARACTER_IN_VIEW)
-        wt_senses_absorb(wt_senses_of(tick), tick->slot, wt_me(tick)->seen_time + interval);
-}
-
 static wits_outcome run_close_in(wt_tick *tick, const wt_call *call)
 {
     wt_fighter *fighter = wt_fighter_of(tick);
@@ -211,8 +201,8 @@ static wits_outcome run_close_in(wt_tick *tick, const wt_call *call)
         wt_follow_target(tick, call, speed, reach, leash > 0 ? leash : WT_FAR_AWAY);
     if (distance < reach + FACING_MARGIN + (fighter->flags & WT_FIGHTER_PLACED ? WT_PLACES_WITHIN : 0))
         wt_face_target(tick, call->id, wt_target_now(tick));
-    if ((fighter->flags & WT_FIGHTER_WAITS_OUTSIDE) && distance > reach)
-        bide_time(tick, own_pace);
+    if (fighter->flags & WT_FIGHTER_BIDES)
+        tick->sleep = own_pace;
     note_what_bars_it(tick, reach);
     return WITS_OUTCOME_RUNNING;
 }

@@ -133,7 +133,7 @@ static wt_vec2 choose_velocity(const wt_walker *walker)
         chosen = wt_along2(chosen, walker->neighbors[i].toward,
                            -(ADVANCE_PARTING_RATE * depth + ADVANCE_PARTING_SPEED));
     }
-    return agent->chosen = wt_limit2(chosen, walker->top_speed);
+    return agent->chosen = wt_limit2(chosen, wt_min(walker->top_speed, walker->stride_speed));
 }
 
 /// Slows its approach to a wall that lies within its braking distance, so that it need not hit it.

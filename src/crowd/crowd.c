@@ -1,6 +1,8 @@
 // The crowd's memory, and the settings of its agents.
 #include "crowd/state.h"
 
+#define CROWD_PADDING 24 // slots past the last, for the loops that read many at once
+
 // Reserved at the start, so that the first steps do not allocate.
 #define CROWD_FIRST_CHOKEPOINTS 16
 #define CROWD_FIRST_PARKINGS 64
@@ -56,12 +58,16 @@ void wt_crowd_destroy(wt_crowd *crowd)
                       crowd->owed,
                       crowd->cells,
                       crowd->due,
-                      crowd->asleep,
                       crowd->spots,
                       crowd->views,
                       crowd->first_notes,
                       crowd->near_chokepoint,
-                      crowd->lanes,
+                      crowd->lanes.velocity_x,
+crowd->lanes.velocity_z,
+crowd->lanes.radii,
+crowd->lanes.tops,
+crowd->lanes.priorities,
+crowd->lanes.asleep,
                       crowd->chokepoints.items,
                       crowd->parkings.items,
                       crowd->groups.items,
@@ -79,25 +85,32 @@ void wt_crowd_destroy(wt_crowd *crowd)
     wt_free(env, crowd);
 }
 
+static bool reserve_lanes(wt_env *env, wt_body_lanes *lanes, size_t count)
+{
+    return WT_RESIZE(env, lanes->velocity_x, count) && WT_RESIZE(env, lanes->velocity_z, count) &&
+           WT_RESIZE(env, lanes->radii, count) && WT_RESIZE(env, lanes->tops, count) &&
+           WT_RESIZE(env, lanes->priorities, count) && WT_RESIZE(env, lanes->asleep, count);
+}
+
 bool wt_crowd_reserve(wt_crowd *crowd, uint32_t capacity)
 {
     if (capacity <= crowd->capacity)
         return true;
     wt_env *env = crowd->env;
-    size_t padded = (size_t)capacity + WT_LANE_PADDING;
+    size_t padded = (size_t)capacity + CROWD_PADDING;
     if (!WT_RESIZE(env, crowd->agents, capacity) || !WT_RESIZE(env, crowd->requests, padded) ||
         !WT_RESIZE(env, crowd->rest, padded) || !WT_RESIZE(env, crowd->owed, capacity) ||
         !WT_RESIZE(env, crowd->cells, capacity) || !WT_RESIZE(env, crowd->due, capacity / 64 + 1) ||
         !WT_RESIZE(env, crowd->spots, capacity) || !WT_RESIZE(env, crowd->views, capacity) ||
         !WT_RESIZE(env, crowd->first_notes, capacity) || !WT_RESIZE(env, crowd->near_chokepoint, capacity) ||
-        !WT_RESIZE(env, crowd->asleep, capacity) || !WT_RESIZE(env, crowd->lanes, padded * WT_LANE_FIELDS) ||
+        !reserve_lanes(env, &crowd->lanes, padded) ||
         !wt_array_reserve(env, &crowd->requesters, capacity) ||
         !wt_array_reserve(env, &crowd->bodies, padded) || !WT_RESIZE(env, crowd->routes, capacity) ||
         !wt_jobs_reserve(crowd->jobs, WT_JOB_PATH, capacity) ||
         !wt_jobs_reserve(crowd->jobs, WT_JOB_EXIT, capacity) || !wt_grid_reserve(env, &crowd->grid, capacity))
         return false;
     crowd->capacity = capacity;
-    crowd->drift = WT_FAR; // the lanes have moved
+    crowd->drift = WT_FAR; // the grid may have moved
     return true;
 }
 

@@ -85,7 +85,7 @@ struct wt_crowd;
 /// The berth that an anchored point is in, or WT_NONE.
 static inline uint32_t wt_berth_of(const wt_decks *decks, wits_vec3 point)
 {
-    if (point.y >= WT_BERTHS_TOP)
+    if (decks->list.count == 0 || point.y >= WT_BERTHS_TOP)
         return WT_NONE;
     uint32_t berth = (uint32_t)wt_floor_int((WT_BERTHS_TOP - point.y) / WT_BERTH_HEIGHT);
     return berth < decks->list.count ? berth : WT_NONE;

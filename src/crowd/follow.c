@@ -51,8 +51,8 @@ static void check_changed_navmesh(const wt_walker *walker)
         wt_agent_want_path(walker->crowd, walker->slot);
 }
 
-/// Whether it is held up by someone who comes the other way, with some way still to go. A mob round one goal
-/// is not.
+/// Whether it is held up by someone who is bound the other way, and not just pushed back, with some way still
+/// to go. A mob round one goal is not.
 static bool meets_traffic(const wt_walker *walker)
 {
     const wt_agent *agent = walker->agent;
@@ -62,10 +62,21 @@ static bool meets_traffic(const wt_walker *walker)
     wt_vec2 onward = wt_flat(wt_sub3(agent->next_corner->at, agent->at));
     for (uint32_t i = 0; i < walker->neighbor_count; i++) {
         const wt_body_view *other = wt_view_of(walker, &walker->neighbors[i]);
-        if (other->mobility == WT_BODY_WALKS && wt_dot2(other->wanted, onward) < 0)
+        if (other->mobility == WT_BODY_WALKS && wt_dot2(other->desired, onward) < 0)
             return true;
     }
     return false;
+}
+
+static bool may_face_chokepoint(const wt_walker *walker)
+{
+    const wt_agent *agent = walker->agent;
+    if (agent->chokepoint_in > agent->chokepoint_out)
+        return true;
+    // One who is held up is still on the stretch that it has lately found open.
+    if (agent->in_the_open > 0 && agent->hindered > 0)
+        return false;
+    return walker->crowd->near_chokepoint[walker->slot] || meets_traffic(walker);
 }
 
 static void check_path(wt_walker *walker)
@@ -82,9 +93,7 @@ static void check_path(wt_walker *walker)
         wt_agent_want_path(walker->crowd, walker->slot);
         agent->need = rest_is_good ? WT_NEED_REJOIN : WT_NEED_PATH;
     } else if (agent->mode == WT_MODE_WALKING && agent->avoidance != WITS_AVOIDANCE_NONE &&
-               ((agent->in_the_open == 0 && meets_traffic(walker)) ||
-                agent->chokepoint_in > agent->chokepoint_out ||
-                walker->crowd->near_chokepoint[walker->slot])) {
+               may_face_chokepoint(walker)) {
         wt_walker_find_chokepoint(walker);
     }
 }

@@ -6,6 +6,7 @@
 #define MOVE_LONGEST_STEP 0.1001f // s: a longer step is cut into pieces, since avoidance sees only so far
 #define MOVE_SHORTEST_STEP 1e-6f  // s: much shorter, and speeds found by dividing by it would overflow
 #define MOVE_CHECK_INTERVAL 0.5f  // s between looks over its path
+#define MOVE_LONGEST_CHECK_INTERVAL 3.0f // s: in a far tier
 #define MOVE_CHECK_SPREAD 0.4f // the share by which that differs among agents, or all would check in one step
 #define MOVE_FRESH_PUSH 0.3f   // s of peace, after which a push has it check for a corridor at once
 #define MOVE_LEAST_EASING 2.0f // m/s at which even a slow agent is eased off ground that was taken
@@ -62,6 +63,7 @@ static void walk_on_ground(wt_walker *walker)
     bool parting = agent->parting_time > 0;
     walker->top_speed =
         agent->speed * walker->crowd->area_speeds[walker->mesh->polys.items[agent->poly].area];
+    walker->stride_speed = wt_walker_stride_speed(walker);
     bool avoids = agent->avoidance != WITS_AVOIDANCE_NONE && !parting;
     if (avoids && walker->looks)
         wt_walker_find_neighbors(walker);
@@ -177,7 +179,7 @@ static void start_turn(wt_walker *walker, uint32_t place, float dt)
     walker->size = wt_agent_size(view->radius);
     walker->wanted = walker->repulsion = wt_v2(0, 0);
     wt_walker_take_role(walker, WT_ROLE_STANDING, 0);
-    walker->yielding = walker->turning = walker->piled = walker->walled = walker->obstructed = false;
+    walker->yielding = walker->turning = walker->piled = walker->walled = walker->near_sleeper = walker->obstructed = false;
     walker->neighbor_count = 0;
     walker->stop_distance = walker->most_speed = WT_FAR;
     walker->goal_blocker = WT_NONE;
@@ -187,7 +189,7 @@ static void start_turn(wt_walker *walker, uint32_t place, float dt)
     agent->next_check -= walker->dt;
     walker->checks = walker->looks && agent->next_check <= 0;
     if (walker->checks)
-        agent->next_check = MOVE_CHECK_INTERVAL * (1 + MOVE_CHECK_SPREAD * (agent->tiebreak - 0.5f));
+        agent->next_check = wt_min(MOVE_CHECK_INTERVAL * wt_tier_slowdown(crowd->actors, walker->tier), MOVE_LONGEST_CHECK_INTERVAL) * (1 + MOVE_CHECK_SPREAD * (agent->tiebreak - 0.5f));
 }
 
 static void move_agents(void *job, uint32_t begin, uint32_t end, uint32_t worker)

@@ -29,7 +29,7 @@ typedef struct scan_batch {
 typedef struct neighbor_scan {
     wt_walker *walker;
     const wt_grid *grid;
-    const float *velocity_x, *velocity_z, *radii, *tops, *priorities;
+    const wt_body_lanes *lanes;
     wits_vec3 at;
     wt_vec2 velocity;
     float radius, top, priority;
@@ -59,6 +59,7 @@ typedef struct scan_finds {
     float x[SCAN_MOST_FOUND], z[SCAN_MOST_FOUND]; // where each is, and then the direction to it
     float radii[SCAN_MOST_FOUND], gaps[SCAN_MOST_FOUND];
     int32_t slots[SCAN_MOST_FOUND];
+    uint32_t asleep; // whether any is
 } scan_finds;
 
 WT_INLINE void add_find(const neighbor_scan *scan, scan_finds *finds, uint32_t index, uint32_t place)
@@ -66,8 +67,9 @@ WT_INLINE void add_find(const neighbor_scan *scan, scan_finds *finds, uint32_t i
     uint32_t slot = scan->grid->ids[place];
     finds->x[index] = scan->grid->x[place];
     finds->z[index] = scan->grid->z[place];
-    finds->radii[index] = scan->radii[place];
+    finds->radii[index] = scan->lanes->radii[place];
     finds->slots[index] = (int32_t)slot;
+    finds->asleep |= scan->lanes->asleep[place];
     WT_PREFETCH(&scan->walker->crowd->views[slot]);
 }
 
@@ -75,7 +77,7 @@ WT_INLINE void add_find(const neighbor_scan *scan, scan_finds *finds, uint32_t i
 WT_INLINE uint32_t list_finds(neighbor_scan *scan, scan_finds *finds)
 {
     const wt_walker *walker = scan->walker;
-    uint32_t count = 0;
+    uint32_t count = finds->asleep = 0;
     for (; count < walker->neighbor_count; count++)
         add_find(scan, finds, count, walker->crowd->cells[walker->neighbors[count].slot].place);
     for (const scan_batch *batch = scan->batches; batch < scan->batches + scan->batch_count; batch++)
@@ -144,11 +146,7 @@ static void start_scan(neighbor_scan *scan, wt_walker *walker)
     const wt_crowd *crowd = walker->crowd;
     scan->walker = walker;
     scan->grid = &crowd->grid;
-    scan->velocity_x = wt_crowd_lane(crowd, WT_LANE_VELOCITY_X);
-    scan->velocity_z = wt_crowd_lane(crowd, WT_LANE_VELOCITY_Z);
-    scan->radii = wt_crowd_lane(crowd, WT_LANE_RADIUS);
-    scan->tops = wt_crowd_lane(crowd, WT_LANE_TOP);
-    scan->priorities = wt_crowd_lane(crowd, WT_LANE_PRIORITY);
+    scan->lanes = &crowd->lanes;
     scan->priority = walker->agent->priority;
     scan->at =
         wt_v3(crowd->grid.x[walker->place], crowd->grid.y[walker->place], crowd->grid.z[walker->place]);
@@ -185,7 +183,7 @@ void wt_walker_find_neighbors(wt_walker *walker)
     scan.horizon = horizons[agent->avoidance];
 
     // Two may close in by half the gap each, so any body that could limit this step is a neighbour.
-    float fastest = wt_max(agent->speed, wt_length2(agent->velocity)) + fabsf(agent->knockback.x) +
+    float fastest = wt_max(walker->stride_speed, wt_length2(agent->velocity)) + fabsf(agent->knockback.x) +
                     fabsf(agent->knockback.z);
     scan.touch = wt_max(SCAN_TOUCH * walker->size, 2 * fastest * walker->dt);
     if (wt_agent_drives(agent)) { // it needs room to brake in, and to swerve by its own width
@@ -213,7 +211,8 @@ void wt_walker_find_contacts(wt_walker *walker)
     neighbor_scan scan;
     start_scan(&scan, walker);
     const wt_agent *agent = walker->agent;
-    scan.touch = 2 * (wt_length2(agent->velocity) + agent->acceleration * walker->dt) * walker->dt;
+    float speed = wt_length2(agent->velocity);
+    scan.touch = 2 * wt_min(speed + agent->acceleration * walker->dt, wt_max(walker->stride_speed, speed)) * walker->dt;
     scan.range = scan.touch + scan.radius + walker->crowd->largest_radius;
     WT_DISPATCH(walker->crowd->env, scan_for_contacts)(&scan);
     finish_scan(&scan);

@@ -49,6 +49,7 @@ WT_KERNEL void WT_LANED(merge_neighbors)(neighbor_scan *scan)
         if (ranks[i] < WT_MAX_NEIGHBORS)
             walker->neighbors[ranks[i]] =
                 (wt_neighbor){{finds.x[i], finds.z[i]}, finds.gaps[i], (uint32_t)finds.slots[i]};
+    walker->near_sleeper = finds.asleep;
     walker->neighbor_count = wt_min_uint(count, WT_MAX_NEIGHBORS);
     walker->piled = count >= WT_PILE_DEPTH &&
                     walker->neighbors[WT_PILE_DEPTH - 1].gap < -wt_min(SCAN_PILED, walker->size / 2);
@@ -90,8 +91,8 @@ WT_KERNEL void WT_LANED(scan_for_collisions)(const neighbor_scan *scan, uint32_t
                                              wt_lanes reach, wt_lanes seen, wt_lanes repulsion[2])
 {
     wt_lanes zero = wt_splat(0), horizon = wt_splat(scan->horizon);
-    wt_lanes vx = wt_sub(wt_splat(scan->velocity.x), wt_load(scan->velocity_x + i));
-    wt_lanes vz = wt_sub(wt_splat(scan->velocity.z), wt_load(scan->velocity_z + i));
+    wt_lanes vx = wt_sub(wt_splat(scan->velocity.x), wt_load(scan->lanes->velocity_x + i));
+    wt_lanes vz = wt_sub(wt_splat(scan->velocity.z), wt_load(scan->lanes->velocity_z + i));
     wt_lanes closing = wt_add(wt_mul(x, vx), wt_mul(z, vz));
     wt_lanes apart = wt_most(wt_sub(wt_add(wt_mul(x, x), wt_mul(z, z)), wt_mul(reach, reach)), zero);
     wt_lanes speed = wt_add(wt_mul(vx, vx), wt_mul(vz, vz));
@@ -108,9 +109,9 @@ WT_KERNEL void WT_LANED(scan_for_collisions)(const neighbor_scan *scan, uint32_t
     push =
         wt_mul(push, wt_div(closing, wt_add(wt_most(closing, zero), wt_mul(reach, wt_splat(SCAN_GRAZING)))));
     // Those of a worse priority do most of the swerving, and among equals the small.
-    wt_lanes small = wt_less(wt_mul(wt_load(scan->radii + i), wt_splat(WT_LARGER)), wt_splat(scan->radius));
+    wt_lanes small = wt_less(wt_mul(wt_load(scan->lanes->radii + i), wt_splat(WT_LARGER)), wt_splat(scan->radius));
     wt_lanes lesser = wt_less(wt_splat(scan->priority),
-                              wt_add(wt_load(scan->priorities + i), wt_and(small, wt_splat(0.5f))));
+                              wt_add(wt_load(scan->lanes->priorities + i), wt_and(small, wt_splat(0.5f))));
     push = wt_mul(push, wt_select(lesser, wt_splat(SCAN_PRIORITY_SHARE), wt_splat(1)));
     repulsion[0] = wt_add(repulsion[0],
                           wt_and(due, WT_LANED(scan_round_off)(wt_mul(push, wt_sub(wt_mul(vx, time), x)))));
@@ -123,8 +124,8 @@ WT_KERNEL void WT_LANED(scan_for_collisions)(const neighbor_scan *scan, uint32_t
 WT_KERNEL wt_lanes WT_LANED(scan_past_goal)(neighbor_scan *scan, uint32_t i, wt_lanes x, wt_lanes z,
                                             wt_lanes seen)
 {
-    wt_lanes vx = wt_load(scan->velocity_x + i), vz = wt_load(scan->velocity_z + i),
-             radius = wt_load(scan->radii + i);
+    wt_lanes vx = wt_load(scan->lanes->velocity_x + i), vz = wt_load(scan->lanes->velocity_z + i),
+             radius = wt_load(scan->lanes->radii + i);
     wt_lanes lag = wt_mul(wt_add(wt_mul(vx, vx), wt_mul(vz, vz)), wt_splat(SCAN_GOAL_LAG));
     x = wt_sub(x, wt_splat(scan->to_goal.x));
     z = wt_sub(z, wt_splat(scan->to_goal.z));
@@ -149,9 +150,9 @@ WT_KERNEL WT_LANED(scan_bodies) WT_LANED(scan_load)(const neighbor_scan *scan, u
     wt_lanes x = wt_sub(wt_load(grid->x + i), wt_splat(scan->at.x));
     wt_lanes z = wt_sub(wt_load(grid->z + i), wt_splat(scan->at.z));
     wt_lanes level = wt_and(wt_less(wt_load(grid->y + i), wt_splat(scan->top)),
-                            wt_less(wt_splat(scan->at.y), wt_load(scan->tops + i)));
+                            wt_less(wt_splat(scan->at.y), wt_load(scan->lanes->tops + i)));
     return (WT_LANED(scan_bodies)){
-        x, z, wt_add(wt_mul(x, x), wt_mul(z, z)), wt_add(wt_load(scan->radii + i), wt_splat(scan->radius)),
+        x, z, wt_add(wt_mul(x, x), wt_mul(z, z)), wt_add(wt_load(scan->lanes->radii + i), wt_splat(scan->radius)),
         wt_and(level, wt_less(wt_load(places), wt_splat((float)(int32_t)(end - i))))};
 }
 

@@ -64,7 +64,7 @@ static bool note_obstacle(wt_crowd *crowd, const wt_dynamic_obstacle *obstacle, 
     wt_vec2 center = wt_add2(wt_flat(wt_mix3(box.min, box.max, 0.5f)), sweep);
     float range = wt_flat_distance(box.min, box.max) / 2 + wt_length2(sweep) + sight;
     const wt_grid *grid = &crowd->grid;
-    const float *tops = wt_crowd_lane(crowd, WT_LANE_TOP), *radii = wt_crowd_lane(crowd, WT_LANE_RADIUS);
+    const float *tops = crowd->lanes.tops, *radii = crowd->lanes.radii;
     for (wt_grid_walk walk = wt_bodies_near(crowd, center, range + crowd->largest_radius);
          wt_grid_next(&walk);)
         for (uint32_t i = walk.begin; i < walk.end; i++) {

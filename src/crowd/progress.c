@@ -186,6 +186,12 @@ static bool goal_is_filled(const wt_walker *walker)
            (agent->stalled > STALL_GIVE_UP && agent->remaining < 2 * walker->size * count);
 }
 
+static bool can_get_no_nearer(const wt_walker *walker)
+{
+    return (wt_agent_goes_home(walker->agent) && walker->agent->stalled > STALL_GIVE_UP) || goal_is_held(walker) ||
+           goal_is_parked_in(walker) || goal_is_filled(walker);
+}
+
 static void check_arrival(const wt_walker *walker)
 {
     const wt_agent *agent = walker->agent;
@@ -199,8 +205,7 @@ static void check_arrival(const wt_walker *walker)
             if (agent->next_corner[i].offmesh != WT_NONE)
                 return;
         end_trip(walker, !agent->auto_braking && !wt_agent_goes_home(agent));
-    } else if ((wt_agent_goes_home(agent) && agent->stalled > STALL_GIVE_UP) || goal_is_held(walker) ||
-               goal_is_parked_in(walker) || goal_is_filled(walker)) {
+    } else if (walker->looks && can_get_no_nearer(walker)) {
         end_trip(walker, false);
     }
 }

@@ -32,6 +32,7 @@ enum {
     WT_REST_MOVING = 4, // in its last turn
     WT_REST_VACANT = 8, // the slot had no actor when it fell asleep
     WT_REST_BLIND = 16, // it need not look round in every turn: see turns.c
+    WT_REST_JAMMED = 32, // it has been held up for some time
 };
 
 /// Who may enter a passage in this step.
@@ -76,7 +77,7 @@ typedef enum wt_mobility {
 
 /// A body as others see it during a move: all from the step before.
 typedef struct wt_body_view {
-    wt_vec2 velocity, wanted;
+    wt_vec2 velocity, wanted, desired;
     float radius, height;
     wt_right_of_way right_of_way;
     wt_vec2 goal; // of one whose trip has ended; otherwise far away
@@ -87,6 +88,12 @@ typedef struct wt_body_view {
     bool drives;
     bool asleep;
 } wt_body_view;
+
+/// What the searches for neighbours read of each body, besides the grid's own coordinates, in the grid's order.
+typedef struct wt_body_lanes {
+    float *velocity_x, *velocity_z, *radii, *tops, *priorities;
+    uint8_t *asleep; // so that a search for sleepers skips a throng at once
+} wt_body_lanes;
 
 /// Where a body was sorted into the grid.
 typedef struct wt_body_cell {
@@ -112,7 +119,7 @@ typedef struct wt_obstacle_note {
 /// How often the agents of one tier take a turn, and look round in one.
 typedef struct wt_pace {
     uint32_t turn_moves, look_moves;
-    float blind; // s that may pass between two looks, however long the moves are
+    float longest_turn, longest_blind; // s, which hold however the length of the moves varies
 } wt_pace;
 
 typedef struct wt_crowd_worker {
@@ -176,35 +183,16 @@ struct wt_crowd {
     wt_body_cell *cells;
     wt_indices bodies; // a list of slots or of places in the grid, for whoever needs one
     uint64_t *due;     // a bit for each place in the grid
-    uint8_t *asleep;   // by place in the grid, so that a search for sleepers skips a throng at once
     uint32_t sleepers;
-    wt_pace paces[WT_TIERS];
+    wt_pace paces[WT_TIERS][2]; // and by whether they are jammed
     uint64_t created;     // of the actors, when vacant slots were last looked over
     wt_grid grid;
     float drift;  // m by which a body may lie outside its cell; WT_FAR if the grid must be rebuilt
-    float *lanes; // in the grid's order: see wt_crowd_lane
+    wt_body_lanes lanes;
     float largest_radius;
     WT_ARRAY(wt_dynamic_obstacle) obstacles;
     WT_ARRAY(wt_obstacle_note) notes;
 };
-
-/// What the SIMD search for neighbours reads of each body, besides the grid's own coordinates.
-typedef enum wt_lane_field {
-    WT_LANE_VELOCITY_X,
-    WT_LANE_VELOCITY_Z,
-    WT_LANE_RADIUS,
-    WT_LANE_TOP,
-    WT_LANE_PRIORITY,
-    WT_LANE_FIELDS,
-} wt_lane_field;
-
-/// Room for each field, past the count of slots, so that whole lanes can be loaded.
-#define WT_LANE_PADDING 24
-
-static inline float *wt_crowd_lane(const wt_crowd *crowd, wt_lane_field field)
-{
-    return crowd->lanes + (size_t)field * (crowd->capacity + WT_LANE_PADDING);
-}
 
 /// Walks the grid over every body whose centre is within `range`, and some others.
 static inline wt_grid_walk wt_bodies_near(const wt_crowd *crowd, wt_vec2 center, float range)
@@ -228,7 +216,7 @@ static inline void wt_agent_wake(wt_crowd *crowd, uint32_t slot)
 /// The same for a change that can wait until it next looks round.
 static inline void wt_agent_nudge(wt_crowd *crowd, uint32_t slot)
 {
-    crowd->rest[slot] &= WT_REST_MOVING | WT_REST_BLIND;
+    crowd->rest[slot] &= WT_REST_MOVING | WT_REST_BLIND | WT_REST_JAMMED;
 }
 
 /// The navmesh of that type in the frame of an anchored point: a platform's, or the world's. It may be null.
@@ -352,6 +340,13 @@ wt_plan_outcome wt_plan_lane(wt_crowd *crowd, uint32_t slot, uint64_t *spent);
 /// Notes how every body stands, for others to read while they move.
 void wt_crowd_survey(wt_crowd *crowd);
 wt_mobility wt_mobility_of(const wt_crowd *crowd, uint32_t slot);
+
+/// Whether, by the survey, a slot is vacant, or its actor is dead or is not moved by wits. Such a one is awake
+/// only from a change to it until it has roused those round it.
+static inline bool wt_takes_no_turns(const wt_crowd *crowd, uint32_t slot)
+{
+    return crowd->views[slot].mobility == WT_BODY_ABSENT || crowd->agents[slot].mode == WT_MODE_NONE;
+}
 
 // turns.c
 

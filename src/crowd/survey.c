@@ -35,6 +35,7 @@ WT_INLINE wits_vec3 view_body(const wt_crowd *crowd, uint32_t slot, wt_body_view
     bool grounded = agent->mode != WT_MODE_NONE && agent->poly != WT_NONE;
     *view = (wt_body_view){.velocity = grounded ? agent->velocity : wt_flat(actors->velocities[slot]),
                            .wanted = agent->wanted,
+                           .desired = agent->desired,
                            .radius = actors->bodies[slot].radius,
                            .height = actors->bodies[slot].height,
                            .right_of_way = agent->right_of_way,
@@ -74,29 +75,34 @@ static void view_listed_bodies(void *job, uint32_t begin, uint32_t end, uint32_t
         prefetch_viewed(&crowd->agents[crowd->bodies.items[wt_min_uint(i + SURVEY_PREFETCH, end - 1)]]);
         crowd->spots[slot] = view_body(crowd, slot, &crowd->views[slot]);
         crowd->rest[slot] |= WT_REST_VIEWED;
+        if (wt_takes_no_turns(crowd, slot) && !(crowd->rest[slot] & WT_REST_ASLEEP))
+            crowd->requests[slot] |= WT_REQUEST_ROUSE;
     }
 }
 
-WT_INLINE void fill_lane(wt_crowd *crowd, uint32_t place)
+/// Takes the crowd's arrays as a copy, which the compiler need not read again after each store.
+WT_INLINE void fill_lane(wt_body_lanes lanes, uint32_t place, float y, const wt_body_view *view)
 {
-    const wt_body_view *view = &crowd->views[crowd->grid.ids[place]];
-    crowd->asleep[place] = view->asleep;
-    wt_crowd_lane(crowd, WT_LANE_VELOCITY_X)[place] = view->velocity.x;
-    wt_crowd_lane(crowd, WT_LANE_VELOCITY_Z)[place] = view->velocity.z;
-    wt_crowd_lane(crowd, WT_LANE_RADIUS)[place] = view->radius;
-    wt_crowd_lane(crowd, WT_LANE_TOP)[place] = crowd->grid.y[place] + view->height;
-    wt_crowd_lane(crowd, WT_LANE_PRIORITY)[place] = view->mobility == WT_BODY_FIXED ? -1 : view->priority;
+    lanes.velocity_x[place] = view->velocity.x;
+    lanes.velocity_z[place] = view->velocity.z;
+    lanes.radii[place] = view->radius;
+    lanes.tops[place] = y + view->height;
+    lanes.priorities[place] = (float)(view->mobility == WT_BODY_FIXED ? -1 : view->priority);
+    lanes.asleep[place] = view->asleep;
 }
 
 static void fill_lanes(void *job, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
-    wt_crowd *crowd = job;
+    const wt_crowd *crowd = job;
+    const wt_body_view *views = crowd->views;
+    wt_body_cell *cells = crowd->cells;
+    wt_body_lanes lanes = crowd->lanes;
+    wt_grid grid = crowd->grid;
     for (uint32_t place = begin; place < end; place++) {
-        WT_PREFETCH(&crowd->views[crowd->grid.ids[wt_min_uint(place + 2 * SURVEY_PREFETCH, end - 1)]].radius);
-        fill_lane(crowd, place);
-        crowd->cells[crowd->grid.ids[place]] =
-            (wt_body_cell){wt_v2(crowd->grid.x[place], crowd->grid.z[place]), place};
+        uint32_t slot = grid.ids[place];
+        fill_lane(lanes, place, grid.y[place], &views[slot]);
+        cells[slot] = (wt_body_cell){wt_v2(grid.x[place], grid.z[place]), place};
     }
 }
 
@@ -137,7 +143,7 @@ static bool refit_grid(wt_crowd *crowd)
         crowd->drift = wt_max(crowd->drift, wt_max(fabsf(moved.x), fabsf(moved.z)));
         crowd->largest_radius = wt_max(crowd->largest_radius, crowd->views[slot].radius);
         grid->x[place] = at.x, grid->y[place] = at.y, grid->z[place] = at.z;
-        fill_lane(crowd, place);
+        fill_lane(crowd->lanes, place, at.y, &crowd->views[slot]);
     }
     return crowd->drift * grid->per_metre <= SURVEY_MOST_DRIFT;
 }

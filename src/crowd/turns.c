@@ -9,7 +9,8 @@
 #define TURN_LONGEST 0.3334f  // s: in a far tier
 #define TURN_BLIND 0.1001f    // s between two looks, times the slowdown of its tier
 #define TURN_LONGEST_BLIND 1.001f
-#define TURN_JAMMED 1.0f      // s of being hindered, from which it looks half as often
+#define TURN_JAMMED 1.0f      // s of being hindered
+#define TURN_STRIDE_GROWTH 1.3f
 #define TURN_PEACE 2.0f            // s since it last gave way, before it may sleep
 #define TURN_WAKING_GAP 2.0f       // sizes of the larger body
 
@@ -25,6 +26,29 @@ void wt_crowd_list_restless(wt_crowd *crowd, uint8_t bit)
         }
     }
     crowd->bodies.count = count;
+}
+
+// Paces
+
+static uint32_t times_within(float span, float piece)
+{
+    return (uint32_t)wt_max_int(wt_floor_int(span / piece), 1);
+}
+
+/// One who is jammed does half as often whatever it does not do in every move.
+static wt_pace pace_for(float slowdown, bool jammed, float dt)
+{
+    float leisure = jammed ? 2 : 1;
+    wt_pace pace = {.longest_turn = leisure * TURN_LONGEST,
+                    .longest_blind = leisure * wt_min(TURN_BLIND * slowdown, TURN_LONGEST_BLIND)};
+    pace.turn_moves = times_within(wt_min(slowdown > 1 ? leisure * slowdown : 1, pace.longest_turn / dt), 1);
+    pace.look_moves = pace.turn_moves * times_within(pace.longest_blind, dt * (float)pace.turn_moves);
+    return pace;
+}
+
+static const wt_pace *pace_of(const wt_crowd *crowd, uint32_t slot)
+{
+    return &crowd->paces[wt_actor_tier(crowd->actors, slot)][(crowd->rest[slot] & WT_REST_JAMMED) != 0];
 }
 
 // Looking round
@@ -52,10 +76,16 @@ bool wt_walker_must_look(const wt_walker *walker)
     const wt_crowd *crowd = walker->crowd;
     if (!(crowd->rest[walker->slot] & WT_REST_BLIND) || crowd->first_notes[walker->slot])
         return true;
-    wt_pace pace = crowd->paces[walker->tier];
-    if (walker->tier == 0 && walker->agent->hindered > TURN_JAMMED)
-        pace.look_moves *= 2, pace.blind *= 2;
-    return (crowd->beat + walker->slot) % pace.look_moves == 0 || walker->elapsed + walker->dt > pace.blind;
+    const wt_pace *pace = pace_of(crowd, walker->slot);
+    return (crowd->beat + walker->slot) % pace->look_moves == 0 || walker->elapsed + walker->dt > pace->longest_blind;
+}
+
+float wt_walker_stride_speed(const wt_walker *walker)
+{
+    const wt_agent *agent = walker->agent;
+    if (walker->tier == 0 || agent->hindered == 0)
+        return agent->speed;
+    return wt_min(agent->speed, wt_max(walker->size / walker->dt, TURN_STRIDE_GROWTH * wt_length2(agent->velocity)));
 }
 
 // Falling asleep
@@ -93,7 +123,7 @@ void wt_walker_end_turn(const wt_walker *walker, bool stirred)
     // One that does not look for neighbours cannot tell whether any sleeps.
     bool rouses = (astir && agent->avoidance == WITS_AVOIDANCE_NONE) || wt_agent_on_link(agent) ||
                   !walker->mesh || agent->parting_time > 0;
-    for (uint32_t i = 0; i < walker->neighbor_count && (sleeps || crowd->sleepers > 0); i++) {
+    for (uint32_t i = 0; i < walker->neighbor_count && (sleeps || walker->near_sleeper); i++) {
         const wt_body_view *other = wt_view_of(walker, &walker->neighbors[i]);
         rouses |= other->asleep & (astir | (walker->neighbors[i].gap < -WT_MOST_OVERLAP));
         sleeps = sleeps && !body_is_astir(other);
@@ -102,7 +132,8 @@ void wt_walker_end_turn(const wt_walker *walker, bool stirred)
         crowd->requests[walker->slot] |= WT_REQUEST_ROUSE;
     crowd->rest[walker->slot] = (sleeps ? WT_REST_ASLEEP : 0) |
                                 (wt_slower_than(agent->velocity, WT_AT_REST) ? 0 : WT_REST_MOVING) |
-                                (walker_may_skip_looks(walker) ? WT_REST_BLIND : 0);
+                                (walker_may_skip_looks(walker) ? WT_REST_BLIND : 0) |
+                                (agent->hindered > TURN_JAMMED && trip_is_plain(agent) ? WT_REST_JAMMED : 0);
 }
 
 // Waking
@@ -110,8 +141,8 @@ void wt_walker_end_turn(const wt_walker *walker, bool stirred)
 /// The first place in the grid from `begin` on that holds one, or `end`.
 static uint32_t next_sleeper(const wt_crowd *crowd, uint32_t begin, uint32_t end)
 {
-    const uint8_t *found = memchr(crowd->asleep + begin, true, end - begin);
-    return found ? (uint32_t)(found - crowd->asleep) : end;
+    const uint8_t *found = memchr(crowd->lanes.asleep + begin, true, end - begin);
+    return found ? (uint32_t)(found - crowd->lanes.asleep) : end;
 }
 
 /// Wakes the sleepers who may have to make room for a body.
@@ -137,20 +168,12 @@ static void rouse_neighbors(wt_crowd *crowd, uint32_t slot, float dt)
         }
 }
 
-/// An actor that wits does not move is awake only for the step after the game has moved or changed it.
-static void rouse_round_others(wt_crowd *crowd, float dt)
+static uint32_t count_sleepers(const wt_crowd *crowd)
 {
-    wt_crowd_list_restless(crowd, WT_REST_ASLEEP);
-    crowd->sleepers = wt_actors_span(crowd->actors) - crowd->bodies.count;
-    for (uint32_t i = 0; i < crowd->bodies.count; i++) {
-        uint32_t slot = crowd->bodies.items[i];
-        wt_mobility mobility = crowd->views[slot].mobility;
-        if (mobility == WT_BODY_FIXED ? crowd->agents[slot].mode != WT_MODE_NONE : mobility != WT_BODY_ABSENT)
-            continue;
-        if (mobility == WT_BODY_FIXED && crowd->sleepers > 0)
-            rouse_neighbors(crowd, slot, dt);
-        crowd->rest[slot] = WT_REST_ASLEEP | (wt_actor_exists(crowd->actors, slot) ? 0 : WT_REST_VACANT);
-    }
+    uint32_t count = 0, span = wt_actors_span(crowd->actors);
+    for (uint32_t slot = 0; slot < span; slot++)
+        count += crowd->rest[slot] & WT_REST_ASLEEP;
+    return count;
 }
 
 void wt_crowd_rouse(wt_crowd *crowd, float dt)
@@ -159,46 +182,37 @@ void wt_crowd_rouse(wt_crowd *crowd, float dt)
     for (uint32_t i = 0; i < crowd->requesters.count; i++) {
         uint32_t slot = (uint32_t)crowd->requesters.items[i];
         crowd->requests[slot] &= ~WT_REQUEST_ROUSE;
-        rouse_neighbors(crowd, slot, dt);
+        if (crowd->views[slot].mobility != WT_BODY_ABSENT)
+            rouse_neighbors(crowd, slot, dt);
+        if (wt_takes_no_turns(crowd, slot))
+            crowd->rest[slot] = WT_REST_ASLEEP | (wt_actor_exists(crowd->actors, slot) ? 0 : WT_REST_VACANT);
     }
-    rouse_round_others(crowd, dt);
+    crowd->sleepers = count_sleepers(crowd);
 }
 
 // Choosing
-
-static uint32_t times_within(float span, float piece)
-{
-    return (uint32_t)wt_max_int(wt_floor_int(span / piece), 1);
-}
-
-static wt_pace pace_for(float slowdown, float dt)
-{
-    wt_pace pace = {.turn_moves = times_within(wt_min(slowdown, TURN_LONGEST / dt), 1),
-                    .blind = wt_min(TURN_BLIND * slowdown, TURN_LONGEST_BLIND)};
-    pace.look_moves = pace.turn_moves * times_within(pace.blind, dt * (float)pace.turn_moves);
-    return pace;
-}
 
 uint32_t wt_crowd_list_turns(wt_crowd *crowd, float dt)
 {
     const wt_actors *actors = crowd->actors;
     uint32_t words = (crowd->grid.count + 63) / 64, resting_movers = 0;
     for (uint32_t tier = 0; tier < WT_TIERS; tier++)
-        crowd->paces[tier] = pace_for(wt_tier_slowdown(actors, tier), dt);
+        for (uint32_t jammed = 0; jammed < 2; jammed++)
+            crowd->paces[tier][jammed] = pace_for(wt_tier_slowdown(actors, tier), jammed, dt);
     crowd->beat++;
     memset(crowd->due, 0, words * sizeof *crowd->due);
     wt_crowd_list_restless(crowd, WT_REST_ASLEEP);
     for (uint32_t i = 0; i < crowd->bodies.count; i++) {
-        uint32_t slot = crowd->bodies.items[i], place = wt_place_in_grid(crowd, slot);
-        uint32_t period = crowd->paces[wt_actor_tier(actors, slot)].turn_moves;
-        if (place == WT_NONE)
-            continue;
-        if (period == 1 || (crowd->beat + slot) % period == 0 || crowd->owed[slot] + 2 * dt > TURN_LONGEST) {
-            crowd->due[place / 64] |= (uint64_t)1 << place % 64;
-        } else {
+        uint32_t slot = crowd->bodies.items[i];
+        const wt_pace *pace = pace_of(crowd, slot);
+        if (pace->turn_moves > 1 && (crowd->beat + slot) % pace->turn_moves != 0 && crowd->owed[slot] + 2 * dt <= pace->longest_turn) {
             crowd->owed[slot] += dt;
             resting_movers += (crowd->rest[slot] & WT_REST_MOVING) != 0;
+            continue;
         }
+        uint32_t place = wt_place_in_grid(crowd, slot);
+        if (place != WT_NONE)
+            crowd->due[place / 64] |= (uint64_t)1 << place % 64;
     }
     crowd->bodies.count = 0;
     for (uint32_t word = 0; word < words; word++)

@@ -32,6 +32,7 @@ typedef struct wt_walker {
     float radius, height;
     float size;      // see wt_agent_size
     float top_speed; // on the area where it stands
+    float stride_speed; // the most that it will reach in this turn: see wt_walker_stride_speed
     bool looks;      // in this turn it looks round: see turns.c
     bool checks;     // in this turn it does what is done only now and then
 
@@ -49,6 +50,7 @@ typedef struct wt_walker {
     float most_speed;      // from which it can stop short of that body
 
     wt_vec2 repulsion; // from the collisions that are due: see neighbors.inl
+    bool near_sleeper; // false saves looking through the neighbours for one
     uint32_t neighbor_count;
     wt_neighbor neighbors[WT_MAX_NEIGHBORS]; // nearest first
 } wt_walker;
@@ -179,6 +181,9 @@ void wt_walker_part(wt_walker *walker);
 /// Lets it sleep if it can, and has the sleepers in its way woken. `stirred` tells of a turn or a move
 /// that its velocity does not show.
 void wt_walker_end_turn(const wt_walker *walker, bool stirred);
+/// A walker must mind every body within two strides. So in a long turn, one who is held up among many gathers
+/// speed only by degrees.
+float wt_walker_stride_speed(const wt_walker *walker);
 /// Needs `elapsed`.
 bool wt_walker_must_look(const wt_walker *walker);
 

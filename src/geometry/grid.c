@@ -25,7 +25,8 @@ bool wt_grid_reserve(wt_env *env, wt_grid *grid, uint32_t count)
     return true;
 }
 
-/// Doubles whichever side wraps most, until the points fit or the cells are used up.
+/// Doubles whichever side wraps most, until the points fit or the cells are used up. As few as a kernel takes
+/// at once get one cell.
 static void shape_grid(wt_grid *grid, const wits_vec3 *points, const uint32_t *ids, uint32_t count)
 {
     // The shape bears only on speed, so a sample of the points will do.
@@ -36,10 +37,10 @@ static void shape_grid(wt_grid *grid, const wits_vec3 *points, const uint32_t *i
     }
     // Beyond a few times the count, more width is a stray point and no reason to starve the other side.
     float most = sqrtf((float)count) * 16;
-    float across = wt_min((high.x - low.x) * grid->per_metre + 2, most);
-    float down = wt_min((high.z - low.z) * grid->per_metre + 2, most);
+    float across = wt_min((high.x - low.x) * (float)grid->per_metre + 2, most);
+    float down = wt_min((high.z - low.z) * (float)grid->per_metre + 2, most);
     grid->columns = grid->rows = 1;
-    for (uint32_t bits = grid_cell_bits(count); bits > 0 && (across > 1 || down > 1); bits--) {
+    for (uint32_t bits = count > GRID_PADDING ? grid_cell_bits(count) : 0; bits > 0 && (across > 1 || down > 1); bits--) {
         if (across >= down) {
             grid->columns *= 2;
             across *= 0.5f;
@@ -57,8 +58,8 @@ static void sort_into_cells(wt_grid grid, const wits_vec3 *points, const uint32_
     uint32_t cell_count = grid.columns * grid.rows;
     memset(grid.starts, 0, ((size_t)cell_count + 2) * sizeof *grid.starts);
     for (uint32_t i = 0; i < grid.count; i++) {
-        uint32_t column = wt_grid_line(points[ids[i]].x, grid.per_metre) & (grid.columns - 1);
-        uint32_t row = wt_grid_line(points[ids[i]].z, grid.per_metre) & (grid.rows - 1);
+        uint32_t column = wt_grid_line(points[ids[i]].x * grid.per_metre) & (grid.columns - 1);
+        uint32_t row = wt_grid_line(points[ids[i]].z * grid.per_metre) & (grid.rows - 1);
         grid.starts[(grid.cells[i] = row * grid.columns + column) + 2]++;
     }
     for (uint32_t cell = 2, sum = 0; cell < cell_count + 2; cell++)

@@ -11,6 +11,8 @@
 #include "base/array.h"
 #include "base/math.h"
 
+#define WT_GRID_FURTHEST 2e8f // m: a walk of this radius meets every point that a world can hold
+
 /// A zeroed one is empty and ready.
 typedef struct wt_grid {
     uint32_t count, capacity;
@@ -19,7 +21,7 @@ typedef struct wt_grid {
     uint32_t *ids;
     float *x, *y, *z;
 
-    float per_metre;        // cells
+    double per_metre;       // cells
     uint32_t columns, rows; // powers of two
     uint32_t *starts;       // of each cell, and the end of the last
     uint32_t *cells;        // of each point as given, while building
@@ -33,11 +35,14 @@ bool wt_grid_build(wt_env *env, wt_grid *grid, const wits_vec3 *points, const ui
                    float cell_size);
 void wt_grid_free(wt_env *env, wt_grid *grid);
 
-/// A column or a row, before it wraps. It has only to rise with the coordinate, which is cheaper than a floor.
-static inline uint32_t wt_grid_line(float coordinate, float per_metre)
+/// The nearest whole number of cells, modulo 2^32. Adding 1.5 * 2^52 leaves that in the low bits, which takes
+/// no conversion, and so no test of the range.
+static inline uint32_t wt_grid_line(double cells)
 {
-    float cells = wt_clamp(coordinate * per_metre, -1e9f, 1e9f);
-    return (uint32_t)((int32_t)cells - (cells < 0));
+    uint64_t bits;
+    cells += 6755399441055744.0;
+    memcpy(&bits, &cells, sizeof bits);
+    return (uint32_t)bits;
 }
 
 typedef struct wt_grid_walk {
@@ -54,13 +59,13 @@ static inline wt_grid_walk wt_grid_near(const wt_grid *grid, wt_vec2 center, flo
     wt_grid_walk walk = {.grid = grid};
     if (grid->count == 0)
         return walk;
-    uint32_t x = wt_grid_line(center.x - radius, grid->per_metre);
-    uint32_t z = wt_grid_line(center.z - radius, grid->per_metre);
-    uint32_t across = wt_grid_line(center.x + radius, grid->per_metre) - x + 1;
-    uint32_t down = wt_grid_line(center.z + radius, grid->per_metre) - z + 1;
-    walk.first_column = x & (grid->columns - 1);
+    double x = center.x * grid->per_metre, z = center.z * grid->per_metre;
+    double reach = wt_min(radius, WT_GRID_FURTHEST) * grid->per_metre;
+    uint32_t left = wt_grid_line(x - reach), across = wt_grid_line(x + reach) - left + 1;
+    walk.row = wt_grid_line(z - reach);
+    uint32_t down = wt_grid_line(z + reach) - walk.row + 1;
+    walk.first_column = left & (grid->columns - 1);
     walk.column_count = wt_min_uint(across, grid->columns);
-    walk.row = z;
     walk.rows_left = wt_min_uint(down, grid->rows);
     return walk;
 }

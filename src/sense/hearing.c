@@ -125,8 +125,7 @@ void wt_gather_listeners(wt_senses *senses, wt_sense_worker *worker, const wt_so
     for (uint32_t i = 0; i < worker->found.count; i++) {
         uint32_t slot = worker->found.items[i];
         wt_attention_load *load = &senses->loads[slot];
-        if (sound->noise.kind == WITS_SOUND_FOOTSTEPS && load->focus == sound->noise.source &&
-            load->absorbed_until > senses->events->now)
+        if (load->absorbed_until > senses->events->now && !wt_sound_startles(sound->noise.kind))
             continue;
         uint32_t attention = attention_for_sound(wt_hearing_of(senses, slot), sound);
         float salience = loudness +

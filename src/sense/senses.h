@@ -59,7 +59,14 @@ const wits_memory *wt_senses_latest_body(const wt_senses *senses, uint32_t slot)
 
 /// Its sight and its polling attend to this target before any other, until the next call. It may be zero.
 void wt_senses_focus(wt_senses *senses, uint32_t slot, wits_actor target);
-/// Until that time it has all that it needs of its focus: it does not look again, nor heed that one's footsteps.
+
+/// Whether a sound gets through to one who is busy with an enemy.
+static inline bool wt_sound_startles(wits_sound_kind kind)
+{
+    return kind == WITS_SOUND_GUNSHOT || kind == WITS_SOUND_EXPLOSION;
+}
+
+/// Until that time it has all that it needs of its focus: it does not look again, and hears only what startles.
 void wt_senses_absorb(wt_senses *senses, uint32_t slot, double time);
 /// Marks its percepts of a sense as WITS_PERCEPT_HANDLED. A new sound or hit comes unmarked.
 void wt_senses_handle(wt_senses *senses, uint32_t slot, wits_sense sense);

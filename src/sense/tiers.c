@@ -5,26 +5,26 @@
 #define TIER_INTERVAL 0.25 // seconds in which every actor's tier is found again
 #define TIER_MIN_ACTORS 64 // whose tiers are found in any one step
 
-static bool player_within(const wt_grid *players, wits_vec3 at, float radius)
+/// The square of the distance to the nearest player, if one is within `radius`.
+static float squared_to_players(const wt_grid *players, wits_vec3 at, float radius)
 {
+    float least = FLT_MAX;
     for (wt_grid_walk walk = wt_grid_near(players, wt_flat(at), radius); wt_grid_next(&walk);) {
         for (uint32_t i = walk.begin; i < walk.end; i++) {
             wits_vec3 offset = wt_sub3(wt_v3(players->x[i], players->y[i], players->z[i]), at);
-            if (wt_dot3(offset, offset) <= radius * radius)
-                return true;
+            least = wt_min(least, wt_dot3(offset, offset));
         }
     }
-    return false;
+    return least;
 }
 
 static uint8_t find_tier(const wt_senses *senses, uint32_t slot)
 {
     const wt_grid *players = &senses->census.players;
-    wits_vec3 at = senses->actors->positions[slot];
     float importance = wt_sensors_of(senses, slot)->settings.importance;
-    if (players->count == 0 || player_within(players, at, senses->def.middle_distance * importance))
-        return 0;
-    return player_within(players, at, senses->def.far_distance * importance) ? 1 : 2;
+    float second = senses->def.middle_distance * importance, third = senses->def.far_distance * importance;
+    float squared = squared_to_players(players, senses->actors->positions[slot], wt_max(second, third));
+    return players->count == 0 || squared <= second * second ? 0 : squared <= third * third ? 1 : 2;
 }
 
 static void update_tier(wt_senses *senses, uint32_t slot)
