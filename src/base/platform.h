@@ -72,6 +72,14 @@
 #define WT_PREFETCH(address) ((void)(address))
 #endif
 
+/// Sends for every line of the cache that these bytes lie in.
+WT_INLINE void wt_prefetch_bytes(const void *first, size_t size)
+{
+    for (size_t offset = 0; offset < size - 1; offset += 64)
+        WT_PREFETCH((const char *)first + offset);
+    WT_PREFETCH((const char *)first + size - 1);
+}
+
 #define WT_COUNT(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 
 /// The index that stands for nothing.

@@ -46,9 +46,7 @@ WT_TABLE(aim, "How a character aims.");
 void wt_characters_prefetch(const void *context, uint32_t slot, uint32_t sooner)
 {
     const wt_characters *characters = context;
-    for (size_t line = 0; line < sizeof(wt_character); line += 64)
-        WT_PREFETCH((const char *)&characters->list[slot] + line);
-    WT_PREFETCH(&characters->list[slot].flags);
+    wt_prefetch_bytes(&characters->list[slot], sizeof(wt_character));
     WT_PREFETCH(&characters->context.actors->bodies[slot]);
     WT_PREFETCH(&characters->context.actors->positions[slot]);
     WT_PREFETCH(&characters->context.actors->velocities[slot]);

@@ -1,7 +1,7 @@
 // The exact saved form of combat. Fighters are stored as they lie, and checked after.
 #include "combat/combat.h"
 
-_Static_assert(sizeof(wt_fighter) == offsetof(wt_fighter, unused) + sizeof(uint32_t), "it has padding");
+_Static_assert(offsetof(wt_fighter, ally) == offsetof(wt_fighter, unused) + sizeof(float), "it has padding");
 
 #define LATEST_TIME 1e18 // s
 
@@ -38,14 +38,14 @@ static void archive_used_records(wt_archive *archive, void *records, size_t size
 
 static bool fighter_is_valid(const wt_fighter *fighter)
 {
-    double moments[(offsetof(wt_fighter, lock) - offsetof(wt_fighter, hit_time)) / sizeof(double)], sum = 0;
-    memcpy(moments, &fighter->hit_time, sizeof moments);
+    double moments[(offsetof(wt_fighter, lock) - offsetof(wt_fighter, engaged_time)) / sizeof(double)], sum = 0;
+    memcpy(moments, &fighter->engaged_time, sizeof moments);
     for (uint32_t i = 0; i < WT_COUNT(moments); i++)
         sum += fabs(moments[i]);
     for (uint32_t i = 0; i < WT_HARMS; i++)
         sum += fabs(fighter->harms[i].time) + fabsf(fighter->harms[i].amount);
     return sum < LATEST_TIME &&
-           wt_floats_in_range(&fighter->lock, offsetof(wt_fighter, line) - offsetof(wt_fighter, lock),
+           wt_floats_in_range(&fighter->lock, offsetof(wt_fighter, ally) - offsetof(wt_fighter, lock),
                               WT_LARGEST_SAVED_FLOAT);
 }
 

@@ -12,9 +12,7 @@ const wt_vocabulary wt_combat_vocabulary = {combat_leaves, wt_add_ready_behavior
 
 static void prefetch_fighter(const void *context, uint32_t slot, uint32_t sooner)
 {
-    const wt_fighter *fighter = &((const wt_combat *)context)->fighters[slot];
-    for (size_t line = 0; line < sizeof *fighter; line += 64)
-        WT_PREFETCH((const char *)fighter + line);
+    wt_prefetch_bytes(&((const wt_combat *)context)->fighters[slot], sizeof(wt_fighter));
     wt_characters_prefetch(context, slot, sooner);
 }
 

@@ -56,12 +56,13 @@ typedef enum wt_line_of_fire {
 typedef struct wt_fighter {
     uint32_t flags;
     uint32_t attacker;       // the action that is winding up, or zero
-    wits_actor ally;         // the one that it looks after
-    wits_actor attacked;     // at whom it began that
-    wits_actor out_of_reach; // a target that it found it could not get at
-    wt_harm harms[WT_HARMS];
+    uint32_t opponent;       // the slot under which it is in the list of the engaged
+    uint32_t line;           // a wt_line_of_fire
 
-    // Moments. From here to `lock`, doubles alone.
+    // Moments. From here to `lock`, doubles alone. An engagement reads the first few of all its members.
+    double engaged_time; // until when it is engaged
+    double turn_end;
+    double waits_since;  // for a turn to strike
     double hit_time;      // when it was last damaged
     double attack_time;   // when it may next attack
     double collect_time;  // when it may next fetch an item
@@ -73,13 +74,10 @@ typedef struct wt_fighter {
     double reach_time;    // when its target was last within reach
     double line_time;     // when it next looks at its line of fire
     double windup_end;
-    double engaged_time; // until when it is engaged
-    double waits_since;  // for a turn to strike
-    double turn_end;
     double committed_until;  // to the target that it has just changed to
     double obstructed_until; // while it counts its target as being in its way home
 
-    // From here to `line`, floats alone.
+    // From here to `ally`, floats alone.
     float lock;        // seconds for which it has aimed at its target
     float ally_worst;  // the least fraction of its health that `ally` has had since it was chosen
     float reach;       // m from which it wants to strike, while it is closing in; or zero
@@ -88,9 +86,12 @@ typedef struct wt_fighter {
     wt_vec2 swing;     // the direction of its blow
     wits_vec3 stall_at, look_out;
     wits_vec3 helpless_on; // where its target was when it found that it could not answer
-    uint32_t line;         // a wt_line_of_fire
-    uint32_t opponent;     // the slot under which it is in the list of the engaged
-    uint32_t unused;
+    float unused;
+
+    wits_actor ally;         // the one that it looks after
+    wits_actor attacked;     // at whom it began to wind up
+    wits_actor out_of_reach; // a target that it found it could not get at
+    wt_harm harms[WT_HARMS];
 } wt_fighter;
 
 /// Who has come upon a dead actor.

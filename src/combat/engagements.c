@@ -341,10 +341,8 @@ static void sort_engaged(wt_combat *combat)
 
 WT_INLINE void prefetch_member(const wt_combat *combat, uint32_t slot)
 {
-    WT_PREFETCH(&combat->fighters[slot].flags);
-    WT_PREFETCH(&combat->fighters[slot].engaged_time);
+    wt_prefetch_bytes(&combat->fighters[slot], offsetof(wt_fighter, waits_since));
     WT_PREFETCH(&combat->characters.list[slot].target);
-    WT_PREFETCH(&combat->characters.list[slot].flags);
 }
 
 // Moves the entries from `first` to `end` down to `kept`, but for those that are over. Returns how many stay.

@@ -189,11 +189,40 @@ typedef struct wt_traversal {
 
 // Agents
 
-/// It has no padding, and its floats lie together, so that it is saved and checked in one piece.
+/// It has no padding, and its floats lie together, so that it is saved and checked in one piece. What a plain
+/// walk reads comes last, from `at` on, so that it takes few lines of the cache.
 typedef struct wt_agent {
     uint64_t path_version; // of the navmesh when the path was last known to be good
     wits_actor target;
     wits_link link; // the placed link that it is on, or 0
+    wt_traversal crossing;
+
+    // Settings: see wits_agent_def
+    float own_speed, own_stopping_distance, base_offset, jump_height, jump_time;
+    float pace, pace_stopping_distance; // from wt_agent_set_pace; negative for its own
+
+    // Its order
+    wt_vec2 order_velocity; // the target's velocity, the one to drive at, or the direction of wandering
+    wt_vec2 escort_offset;  // m ahead of the leader or of its group's middle, and to its left
+    wt_vec2 resting_facing; // the direction that it turns to once it has arrived, or zero
+    float group_speed;      // m/s that its group allows it
+    float following_gap;    // m: how near it comes to the one that it follows
+    float steering_range;   // m
+    float wander_rate;      // radians/s
+
+    wits_vec3 home;               // where it belongs while it stands
+    float home_range;             // m from there that are near enough
+    wits_vec3 blockage;           // where it last stalled: see `detours`
+    wits_vec3 chokepoint_ends[2]; // of the one ahead, as it measured them
+    wt_vec2 backing_velocity;
+    wt_vec2 parting_to; // its place, as its pile parts
+
+    // A vehicle's
+    float curvature;  // 1/m, at which the wheel is set
+    float lead_from;  // what `remaining` was when it chose its `lead`
+    float blocked;    // s for which it has been unable to go on
+    float impatience; // s for which it will still steer round traffic
+    float back_up;    // m that it has yet to go in the other gear, to get round; negative, before it may do so again
 
     // Motion
     wits_vec3 at;         // on the ground; on a link, where it will land
@@ -212,54 +241,26 @@ typedef struct wt_agent {
     float tiebreak;       // from 0 to 1: its place among walkers of one priority
     float turn_credit;    // up to 1, at which it may turn back; negative while it turns right. See facing.c
     float ground_share;   // of its speed along the ground, that shows from above
+    float parting_time;   // s left of its pile's parting
 
     // Progress
+    wits_vec3 destination;
+    wits_vec3 planned;    // the destination that the path was made for
     float next_check;     // s until it next looks over its path
-    float remaining;      // m along the path
     float best_remaining; // the least that `remaining` has been
     float stalled;        // s since then
     float hindered;       // s for which it has gone slower than it would
     float since_yield;    // s since it last gave way
     float path_age;       // s
     float since_look;     // s for which it has moved without looking round
+    float chokepoint_in, chokepoint_out; // what `remaining` is at each of its ends; equal if there is none
+    float remaining;      // m along the path
 
-    // Settings: see wits_agent_def. `speed` and `stopping_distance` are those in force.
-    float speed, acceleration, stopping_distance, angular_speed, base_offset;
-    float own_speed, own_stopping_distance, jump_height, jump_time, turn_radius, wall_distance;
-    float pace, pace_stopping_distance; // from wt_agent_set_pace; negative for its own
-
-    // Its order
-    wits_vec3 destination;
-    wits_vec3 planned;      // the destination that the path was made for
-    wt_vec2 order_velocity; // the target's velocity, the one to drive at, or the direction of wandering
-    wt_vec2 escort_offset;  // m ahead of the leader or of its group's middle, and to its left
-    wt_vec2 resting_facing; // the direction that it turns to once it has arrived, or zero
-    float group_speed;      // m/s that its group allows it
-    float following_gap;    // m: how near it comes to the one that it follows
-    float steering_range;   // m
-    float wander_rate;      // radians/s
-
-    wits_vec3 home;     // where it belongs while it stands
-    float home_range;   // m from there that are near enough
-    wits_vec3 blockage; // where it last stalled: see `detours`
-
-    wits_vec3 chokepoint_ends[2];        // of the one ahead, as it measured them
-    float chokepoint_in, chokepoint_out; // what `remaining` is at each; equal if there is none
-    wt_vec2 backing_velocity;
-    wt_vec2 parting_to; // its place, as its pile parts
-    float parting_time; // s left of that
-
-    // A vehicle's
-    float curvature; // 1/m, at which the wheel is set
-    float back_up;   // m that it has yet to go in the other gear, to get round; negative, before it may do so
-                     // again
-    float lead_from; // what `remaining` was when it chose its `lead`
-    float blocked;   // s for which it has been unable to go on
-    float impatience; // s for which it will still steer round traffic
+    // The settings in force
+    float speed, acceleration, stopping_distance, angular_speed, turn_radius, wall_distance;
 
     wt_right_of_way right_of_way;
     wt_claim claims[WT_PASSAGE_KINDS];
-    wt_traversal crossing;
     uint32_t poly;          // WT_NONE while it has no ground
     uint32_t corner_count;  // still ahead
     uint32_t filter, flock; // ids in the crowd's pools

@@ -1,7 +1,7 @@
 // Saving, loading and hashing a crowd.
 #include "crowd/state.h"
 
-#define AGENT_FLOATS ((offsetof(wt_agent, right_of_way.role) - offsetof(wt_agent, at)) / sizeof(float))
+#define AGENT_FLOATS ((offsetof(wt_agent, right_of_way.role) - offsetof(wt_agent, own_speed)) / sizeof(float))
 #define ROUTE_CORNER_FLOATS (offsetof(wt_route_corner, poly) / sizeof(float))
 #define CHOKEPOINT_FLOATS (offsetof(wt_chokepoint, backward) / sizeof(float))
 #define PARKING_FLOATS (offsetof(wt_parking, slot) / sizeof(float))
@@ -28,7 +28,7 @@ static bool agent_numbers_are_valid(const wt_agent *agent)
                                     agent->stalled,       agent->crossing.time, agent->crossing.duration,
                                     agent->ground_share,  agent->since_look,    agent->jump_time,
                                     agent->turn_radius,   agent->wall_distance, agent->remaining};
-    bool valid = floats_are_modest((const char *)agent + offsetof(wt_agent, at), AGENT_FLOATS);
+    bool valid = floats_are_modest((const char *)agent + offsetof(wt_agent, own_speed), AGENT_FLOATS);
     for (uint32_t i = 0; i < WT_COUNT(never_negative); i++)
         valid &= never_negative[i] >= 0;
     for (const wt_claim *claim = agent->claims; claim < agent->claims + WT_PASSAGE_KINDS; claim++)

@@ -297,8 +297,7 @@ void wt_walker_follow(wt_walker *walker)
 bool wt_walker_dash(wt_walker *walker)
 {
     wt_agent *agent = walker->agent;
-    if (agent->acceleration * walker->dt < agent->speed || agent->corner_count < 2 ||
-        agent->locomotion != WITS_LOCOMOTION_FREE)
+    if (agent->corner_count < 2 || agent->locomotion != WITS_LOCOMOTION_FREE)
         return false;
     if (walker->neighbor_count > 0 || walker->crowd->first_notes[walker->slot] || wt_agent_waits(agent) ||
         !agent->update_position || !wt_is_zero2(agent->knockback))

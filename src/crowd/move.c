@@ -83,7 +83,8 @@ static void walk_on_ground(wt_walker *walker)
         give_way(walker);
     else
         walker->unhindered = walker->wanted;
-    if (held || !wt_walker_dash(walker))
+    bool nimble = agent->acceleration * walker->dt >= agent->speed;
+    if (held || !nimble || !wt_walker_dash(walker))
         wt_walker_advance(walker);
     if (!held)
         wt_walker_progress(walker);
@@ -142,20 +143,17 @@ static bool take_agent_turn(wt_walker *walker)
 WT_INLINE void prefetch_agents(const wt_crowd *crowd, const uint32_t *places)
 {
     uint32_t slot = crowd->grid.ids[places[MOVE_PREFETCH]];
-    for (size_t offset = 0; offset < sizeof(wt_agent) + 56; offset += 64)
-        WT_PREFETCH((const char *)&crowd->agents[slot] + wt_min_uint((uint32_t)offset, sizeof(wt_agent) - 1));
+    wt_prefetch_bytes(&crowd->agents[slot].back_up, sizeof(wt_agent) - offsetof(wt_agent, back_up));
     WT_PREFETCH(&crowd->actors->positions[slot]);
     WT_PREFETCH(&crowd->actors->velocities[slot]);
     WT_PREFETCH(&crowd->actors->facings[slot]);
     WT_PREFETCH(&crowd->first_notes[slot]);
-    WT_PREFETCH(&crowd->views[slot]);
+    wt_prefetch_bytes(&crowd->views[slot], sizeof *crowd->views);
     WT_PREFETCH(&crowd->actors->bodies[slot].tier);
     WT_PREFETCH(&crowd->owed[slot]);
     const wt_agent *nearer = &crowd->agents[crowd->grid.ids[places[MOVE_PREFETCH / 2]]];
-    if (nearer->corner_count > 0) {
-        WT_PREFETCH(nearer->next_corner);
-        WT_PREFETCH(&nearer->next_corner->offmesh + 4);
-    }
+    if (nearer->corner_count > 0)
+        wt_prefetch_bytes(nearer->next_corner, sizeof *nearer->next_corner);
 }
 
 /// Readies the walker for the agent at a place in the grid. `neighbors` is large, and is left as it is.

@@ -282,8 +282,8 @@ uint32_t wt_agent_corners(const wt_crowd *crowd, uint32_t slot, wits_corner *cor
 
 void wt_agent_prefetch(const wt_crowd *crowd, uint32_t slot)
 {
-    for (size_t offset = 0; crowd && offset < sizeof(wt_agent) + 63; offset += 64)
-        WT_PREFETCH((const char *)&crowd->agents[slot] + wt_min_uint((uint32_t)offset, sizeof(wt_agent) - 1));
+    if (crowd)
+        wt_prefetch_bytes(&crowd->agents[slot], sizeof(wt_agent));
 }
 
 void wt_agent_prefetch_corner(const wt_crowd *crowd, uint32_t slot)

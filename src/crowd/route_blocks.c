@@ -2,7 +2,7 @@
 #include "crowd/route_blocks.h"
 
 enum {
-    SMALLEST_ROUTE_BLOCK = 8, // corners; each size is twice the last
+    SMALLEST_ROUTE_BLOCK = 2, // corners; each size is twice the last
     ROUTE_BLOCK_SLACK = 3,    // a block this many sizes too large is given up for a smaller one
 };
 

@@ -59,20 +59,15 @@ WT_INLINE wits_vec3 view_body(const wt_crowd *crowd, uint32_t slot, wt_body_view
     return grounded ? agent->at : actors->positions[slot];
 }
 
-WT_INLINE void prefetch_viewed(const wt_agent *agent)
-{
-    const void *fields[] = {&agent->at, &agent->wanted, &agent->remaining, &agent->speed, &agent->right_of_way, &agent->update_facing};
-    for (uint32_t i = 0; i < WT_COUNT(fields); i++)
-        WT_PREFETCH(fields[i]);
-}
-
 static void view_listed_bodies(void *job, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
     wt_crowd *crowd = job;
     for (uint32_t i = begin; i < end; i++) {
         uint32_t slot = crowd->bodies.items[i];
-        prefetch_viewed(&crowd->agents[crowd->bodies.items[wt_min_uint(i + SURVEY_PREFETCH, end - 1)]]);
+        const wt_agent *later = &crowd->agents[crowd->bodies.items[wt_min_uint(i + SURVEY_PREFETCH, end - 1)]];
+        WT_PREFETCH(&later->velocity);
+        wt_prefetch_bytes(&later->remaining, sizeof *later - offsetof(wt_agent, remaining));
         crowd->spots[slot] = view_body(crowd, slot, &crowd->views[slot]);
         crowd->rest[slot] |= WT_REST_VIEWED;
         if (wt_takes_no_turns(crowd, slot) && !(crowd->rest[slot] & WT_REST_ASLEEP))
@@ -101,6 +96,7 @@ static void fill_lanes(void *job, uint32_t begin, uint32_t end, uint32_t worker)
     wt_grid grid = crowd->grid;
     for (uint32_t place = begin; place < end; place++) {
         uint32_t slot = grid.ids[place];
+        wt_prefetch_bytes(&views[grid.ids[wt_min_uint(place + 2 * SURVEY_PREFETCH, end - 1)]], sizeof *views);
         fill_lane(lanes, place, grid.y[place], &views[slot]);
         cells[slot] = (wt_body_cell){wt_v2(grid.x[place], grid.z[place]), place};
     }

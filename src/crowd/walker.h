@@ -156,8 +156,8 @@ void wt_walker_follow(wt_walker *walker);
 void wt_walker_steer(wt_walker *walker);
 /// Bends `wanted` towards its flock.
 void wt_walker_flock(wt_walker *walker);
-/// Moves along the path through corners, for one so fast and nimble that it passes them within a step. False
-/// if it is not such a one.
+/// Moves along the path through corners, for one so nimble that it reaches its speed within a step. False if
+/// it passes no corner, or something may be in its way.
 bool wt_walker_dash(wt_walker *walker);
 
 // facing.c

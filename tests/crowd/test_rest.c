@@ -97,7 +97,7 @@ TEST(far_from_every_player_they_take_fewer_turns_and_still_arrive)
             step_at(world, hertz);
             moves += wt_distance3(before, place_of(world, first)) > 0;
         }
-        assert_int_equal(moves, hertz == 30 ? 10 : 7);
+        assert_int_equal(moves, 7);
         wits_world *copy = world_copy(NULL, world);
         run_at(world, hertz, 3);
         run_at(copy, hertz, 3);
