@@ -158,6 +158,6 @@ const std::vector<StressScene> mass_scenes = {
     {"ambush", "N look for cover as they enter a state", {200, 2000}, build_ambush},
     {"massacre", "of N guards, half are killed and half hurt", {500, 5000}, build_massacre},
     {"panic", "a shot has N civilians raise the alarm", {500, 5000}, build_panic},
-    {"ferry", "a platform of N by N m is added", {40, 12}, build_ferry},
+    {"ferry", "a platform of N by N m is added", {40, 120}, build_ferry},
     {"repricing", "roads become cheap under N walkers", {500, 50}, build_repricing},
 };

@@ -26,6 +26,7 @@ extern const wits_table wt_budget_table;
 /// In the order of their turns.
 typedef enum wt_job_kind {
     WT_JOB_REBAKE,
+    WT_JOB_DECK,
     WT_JOB_LANDMARKS,
     WT_JOB_SOUND,
     WT_JOB_NEWS,

@@ -1,27 +1,13 @@
-// The ground of moving platforms: baking it, saving it and drawing it.
+// The decks of moving platforms: keeping them up with the level, saving them and drawing them.
 #include "crowd/state.h"
 
-#include "path/navmesh.h"
-#include "rebuild/navmesh.h"
-
 #define DECK_LARGEST_VALUE 1e9f
-#define DECK_HULL_DIRECTIONS 8
-
-static void free_deck_ground(wt_deck *deck)
-{
-    for (uint32_t type = 0; type < WITS_MAX_AGENT_TYPES; type++) {
-        wits_navmesh_destroy(deck->meshes[type]);
-        deck->meshes[type] = NULL;
-    }
-    wits_level_destroy(deck->level);
-    deck->level = NULL;
-    deck->baked = 0;
-}
+#define DECK_FIRST_SLICE 20000
 
 void wt_decks_free(wt_decks *decks)
 {
     for (uint32_t berth = 0; berth < decks->list.capacity; berth++) {
-        free_deck_ground(&decks->list.items[berth]);
+        wt_deck_free_ground(&decks->list.items[berth]);
         wt_array_free(decks->env, &decks->list.items[berth].gangways);
     }
     wt_array_free(decks->env, &decks->list);
@@ -62,110 +48,14 @@ static bool lengthen_decks(wt_decks *decks, uint32_t count)
     return true;
 }
 
-// Baking
-
-/// Null in a vacant berth.
-static const wt_platform *platform_in(const wt_decks *decks, uint32_t berth)
-{
-    const wits_level *level = *decks->level;
-    return berth < level->platforms.count && level->platforms.items[berth].object
-               ? &level->platforms.items[berth]
-               : NULL;
-}
-
-static bool type_is_baked(const wt_decks *decks, uint32_t type)
-{
-    return decks->meshes[type] && !wt_nav_is_vacant(decks->meshes[type]);
-}
-
-/// Adds the sizes of the types of agent to a hash. It is never 0.
-static uint64_t stamp_with_types(const wt_decks *decks, uint64_t stamp)
-{
-    for (uint32_t type = 0; type < WITS_MAX_AGENT_TYPES && decks->meshes[type]; type++) {
-        const wits_bake_def *def = &decks->meshes[type]->def;
-        float sizes[] = {def->radius, def->height,      def->slope,         def->step,           def->cell,
-                         def->tile,   def->drop_height, def->jump_distance, (float)def->walkable};
-        stamp = type_is_baked(decks, type) ? wt_hash_bytes(stamp + type, sizes, sizeof sizes) : stamp;
-    }
-    return stamp | 1;
-}
-
-/// Of all that a deck is baked from.
-static uint64_t deck_stamp(const wt_decks *decks, uint32_t berth)
-{
-    const wt_platform *platform = platform_in(decks, berth);
-    return platform ? stamp_with_types(decks, wt_platform_object(*decks->level, platform)->static_hash) : 0;
-}
-
-bool wt_deck_is_stale(const wt_decks *decks, uint32_t berth)
-{
-    return berth != WT_NONE && decks->list.items[berth].stamp != deck_stamp(decks, berth);
-}
-
-/// Its furthest vertices in a few directions. They are turned off the axes, so that a box has no ties.
-static void find_deck_hull(wt_deck *deck)
-{
-    const wt_level_object *object = &deck->level->objects.items[0];
-    deck->hull_count = 0;
-    for (uint32_t i = 0; i < DECK_HULL_DIRECTIONS; i++) {
-        wt_vec2 direction = wt_heading2(((float)i + 0.5f) * 2 * WT_PI / DECK_HULL_DIRECTIONS);
-        wits_vec3 best = object->vertices[object->indices[0]];
-        for (size_t corner = 1; corner < 3 * (size_t)object->triangle_count; corner++) {
-            wits_vec3 vertex = object->vertices[object->indices[corner]];
-            best = wt_dot2(wt_flat(wt_sub3(vertex, best)), direction) > 0 ? vertex : best;
-        }
-        if (i == 0 || (wt_flat_distance(best, deck->hull[deck->hull_count - 1]) > 0 &&
-                       wt_flat_distance(best, deck->hull[0]) > 0))
-            deck->hull[deck->hull_count++] = best;
-    }
-}
-
-/// A platform with no room for a type of agent is only in its way.
-static wits_status bake_deck_for(wt_decks *decks, wt_deck *deck, uint32_t type, wits_error *error)
-{
-    wits_bake_def def = decks->meshes[type]->def;
-    wits_error cause;
-    def.min_island_area = 0; // or a small lift would have no ground
-    wits_status status =
-        wt_navmesh_bake(decks->env, deck->level, &def, 1, sizeof def, &deck->meshes[type], &cause);
-    if (status == WITS_OK)
-        deck->meshes[type]->level = deck->level;
-    if (status != WITS_OUT_OF_MEMORY && status != WITS_CANCELLED)
-        return WITS_OK;
-    return wt_fail(error, status, "%s", cause.message);
-}
-
-static wits_status bake_deck(wt_decks *decks, uint32_t berth, wits_error *error)
-{
-    wt_deck *deck = &decks->list.items[berth];
-    uint64_t stamp = deck_stamp(decks, berth);
-    if (deck->baked == stamp)
-        return WITS_OK;
-    wt_deck fresh = {0};
-    fresh.level = stamp ? wt_platform_level(decks->env, *decks->level, platform_in(decks, berth)) : NULL;
-    wits_status status = stamp && !fresh.level ? wt_out_of_memory(error) : WITS_OK;
-    for (uint32_t type = 0; stamp && status == WITS_OK && type < WITS_MAX_AGENT_TYPES; type++)
-        if (type_is_baked(decks, type))
-            status = bake_deck_for(decks, &fresh, type, error);
-    if (status != WITS_OK) {
-        free_deck_ground(&fresh);
-        return status;
-    }
-    free_deck_ground(deck);
-    deck->level = fresh.level;
-    memcpy(deck->meshes, fresh.meshes, sizeof fresh.meshes);
-    deck->baked = stamp;
-    if (stamp)
-        find_deck_hull(deck);
-    return WITS_OK;
-}
+// Following the level
 
 /// It starts at rest where its platform is.
 static void start_deck(wt_decks *decks, uint32_t berth)
 {
     wt_deck *deck = &decks->list.items[berth];
-    deck->stamp = deck->baked;
-    deck->object = deck->stamp ? platform_in(decks, berth)->object : 0;
+    deck->stamp = deck->bake.stamp;
+    deck->object = deck->stamp ? wt_platform_in(decks, berth)->object : 0;
     deck->placement = deck->before = deck->chance_dock = wt_berth_placement(decks, berth);
     deck->dt = 1;
     deck->rested = WT_LONG_TIME;
@@ -176,13 +66,9 @@ static void start_deck(wt_decks *decks, uint32_t berth)
     memset(deck->versions, 0, sizeof deck->versions);
 }
 
-static wits_status renew_deck(wt_decks *decks, wt_crowd *crowd, uint32_t berth, wits_error *error)
+/// Places those who are on a deck, or were, again.
+static void seat_riders(wt_decks *decks, wt_crowd *crowd, uint32_t berth)
 {
-    WT_TRY(wt_deck_unlink(decks, berth, error));
-    WT_TRY(bake_deck(decks, berth, error));
-    if (crowd)
-        wt_crowd_unanchor_goals(crowd, berth);
-    start_deck(decks, berth);
     for (uint32_t slot = 0; slot < wt_actors_span(decks->actors); slot++) {
         if (!wt_actor_exists(decks->actors, slot))
             continue;
@@ -194,25 +80,81 @@ static wits_status renew_deck(wt_decks *decks, wt_crowd *crowd, uint32_t berth, 
         else
             wt_rider_seat(decks, slot);
     }
+}
+
+/// Adds to `spent`. False when memory ran out.
+static bool pay_for_deck(wt_decks *decks, wt_crowd *crowd, uint32_t berth, uint64_t work, uint64_t *spent)
+{
+    wt_deck *deck = &decks->list.items[berth];
+    uint64_t before = deck->paid;
+    if (before == WT_DECK_READY || work == 0)
+        return true;
+    deck->paid = work < WT_DECK_READY - before ? before + work : WT_DECK_READY;
+    if (!wt_deck_catch_up(decks, deck)) {
+        deck->paid = before;
+        return false;
+    }
+    *spent += deck->paid == WT_DECK_READY ? deck->bake.work - before : work;
+    if (deck->paid == WT_DECK_READY) {
+        deck->surveyed = 0;
+        seat_riders(decks, crowd, berth);
+    }
+    return true;
+}
+
+static wits_status renew_deck(wt_decks *decks, wt_crowd *crowd, uint32_t berth, wits_error *error)
+{
+    wt_deck *deck = &decks->list.items[berth];
+    WT_TRY(wt_deck_unlink(decks, berth, error));
+    if (!wt_deck_begin_ground(decks, berth))
+        return wt_out_of_memory(error);
+    memset(deck->meshes, 0, sizeof deck->meshes);
+    deck->paid = deck->level ? 0 : WT_DECK_READY;
+    if (crowd)
+        wt_crowd_unanchor_goals(crowd, berth);
+    start_deck(decks, berth);
+    seat_riders(decks, crowd, berth);
     return WITS_OK;
 }
 
-wits_status wt_decks_follow_level(wt_decks *decks, wt_crowd *crowd, wits_error *error)
+wits_status wt_decks_follow_level(wt_decks *decks, wt_crowd *crowd, uint64_t work, wits_error *error)
 {
     const wits_level *level = *decks->level;
     if (level->platforms.count == 0 && decks->list.count == 0)
         return WITS_OK;
-    uint64_t stamp = stamp_with_types(decks, wt_level_static_stamp(level));
+    uint64_t stamp = wt_stamp_with_types(decks, wt_level_static_stamp(level));
     if (stamp == decks->followed)
         return WITS_OK;
     decks->followed = 0;
     if (!lengthen_decks(decks, level->platforms.count))
         return wt_out_of_memory(error);
-    for (uint32_t berth = 0; berth < decks->list.count; berth++)
-        if (wt_deck_is_stale(decks, berth))
-            WT_TRY(renew_deck(decks, crowd, berth, error));
+    uint64_t spent = 0;
+    for (uint32_t berth = 0; berth < decks->list.count; berth++) {
+        if (!wt_deck_is_stale(decks, berth))
+            continue;
+        WT_TRY(renew_deck(decks, crowd, berth, error));
+        if (!pay_for_deck(decks, crowd, berth, work - spent, &spent))
+            return wt_out_of_memory(error);
+    }
     decks->followed = stamp;
     return WITS_OK;
+}
+
+wits_status wt_decks_bake(wt_decks *decks, wt_crowd *crowd, wt_jobs *jobs, wits_error *error)
+{
+    bool fine = true;
+    for (uint32_t berth = 0; berth < decks->list.count; berth++)
+        if (!wt_deck_is_ready(decks, berth))
+            fine &= wt_job_add(jobs, WT_JOB_DECK, berth, 0);
+    wt_turn turn = wt_turn_begin(jobs, WT_JOB_DECK, DECK_FIRST_SLICE);
+    for (wt_slice slice; wt_turn_next(&turn, &slice);) {
+        uint64_t spent = 0;
+        bool exists = slice.owner < decks->list.count;
+        fine &= !exists || pay_for_deck(decks, crowd, slice.owner, slice.work, &spent);
+        wt_turn_report(&turn, slice, spent, !exists || wt_deck_is_ready(decks, slice.owner));
+    }
+    wt_turn_end(&turn);
+    return fine ? WITS_OK : wt_out_of_memory(error);
 }
 
 // Saves
@@ -246,6 +188,9 @@ static void archive_deck(wt_archive *archive, wt_decks *decks, wt_deck *deck)
 {
     wt_archive_int(archive, &deck->object);
     wt_archive_int(archive, &deck->stamp);
+    wt_archive_int(archive, &deck->paid);
+    if (wt_loading(archive))
+        wt_archive_allocated(archive, wt_deck_catch_up(decks, deck));
     archive_placement(archive, &deck->placement);
     archive_placement(archive, &deck->before);
     archive_placement(archive, &deck->chance_dock);
@@ -266,12 +211,12 @@ static void archive_deck(wt_archive *archive, wt_decks *decks, wt_deck *deck)
     }
 }
 
-static bool bake_loaded_decks(wt_decks *decks, uint32_t count)
+static bool begin_loaded_decks(wt_decks *decks, uint32_t count)
 {
-    bool baked = lengthen_decks(decks, count);
-    for (uint32_t berth = 0; baked && berth < decks->list.count; berth++)
-        baked = bake_deck(decks, berth, NULL) == WITS_OK;
-    return baked;
+    bool begun = lengthen_decks(decks, count);
+    for (uint32_t berth = 0; begun && berth < decks->list.count; berth++)
+        begun = wt_deck_begin_ground(decks, berth);
+    return begun;
 }
 
 void wt_decks_archive(wt_archive *archive, wt_decks *decks)
@@ -281,7 +226,7 @@ void wt_decks_archive(wt_archive *archive, wt_decks *decks)
     wt_archive_index(archive, &count, WITS_MAX_PLATFORMS + 1);
     if (wt_loading(archive)) {
         wt_decks_clear(decks);
-        if (count == 0 || !wt_archive_allocated(archive, bake_loaded_decks(decks, count)))
+        if (count == 0 || !wt_archive_allocated(archive, begin_loaded_decks(decks, count)))
             return;
     }
     for (uint32_t berth = 0; berth < count; berth++)
@@ -311,10 +256,13 @@ void wt_keep_anchored(wt_keep *keep, const char *key, const wt_decks *decks, wit
 void wt_decks_lasting(wt_keep *keep, wt_decks *decks)
 {
     if (wt_keep_loading(keep) &&
-        !wt_keep_allocated(keep, bake_loaded_decks(decks, (*decks->level)->platforms.count)))
+        !wt_keep_allocated(keep, begin_loaded_decks(decks, (*decks->level)->platforms.count)))
         return;
-    for (uint32_t berth = 0; wt_keep_loading(keep) && berth < decks->list.count; berth++)
+    for (uint32_t berth = 0; wt_keep_loading(keep) && berth < decks->list.count; berth++) {
         start_deck(decks, berth);
+        decks->list.items[berth].paid = WT_DECK_READY;
+        wt_keep_allocated(keep, wt_deck_catch_up(decks, &decks->list.items[berth]));
+    }
     if (decks->list.count == 0)
         return;
     WT_KEEP_SLOTS (item, keep, "rider", wt_actors_span(decks->actors)) {
@@ -377,10 +325,10 @@ void wt_decks_draw(const wt_decks *decks, wits_drawing *drawing)
     for (uint32_t berth = 0; berth < decks->list.count; berth++) {
         const wt_deck *deck = &decks->list.items[berth];
         wt_placement placement = wt_berth_placement(decks, berth);
-        if (!deck->stamp || deck->baked != deck_stamp(decks, berth) || !deck->level)
+        if (!deck->stamp || deck->bake.stamp != wt_deck_stamp(decks, berth) || !deck->level)
             continue;
         if (deck->meshes[0] && wits_drawing_shows(drawing, WITS_LAYER_NAVMESH))
             draw_deck_ground(deck->meshes[0], &placement, drawing);
-        draw_deck_docks(deck, platform_in(decks, berth), drawing);
+        draw_deck_docks(deck, wt_platform_in(decks, berth), drawing);
     }
 }

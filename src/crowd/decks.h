@@ -7,6 +7,7 @@
 #pragma once
 
 #include "actor/events.h"
+#include "base/jobs.h"
 #include "level/platform.h"
 #include "mesh/query.h"
 
@@ -23,10 +24,21 @@ typedef struct wt_gangway {
     uint32_t door; // gangways side by side are one door, and this is the index of its first
 } wt_gangway;
 
+/// How far the bake of a deck has come, which may be further than has been paid for.
+typedef struct wt_deck_bake {
+    uint64_t stamp;           // that it is for
+    uint64_t work, type_work; // that the types before this one took, and this one so far
+    uint32_t type;            // WITS_MAX_AGENT_TYPES when it is done
+    wits_navmesh *meshes[WITS_MAX_AGENT_TYPES];
+} wt_deck_bake;
+
+#define WT_DECK_READY UINT64_MAX
+
 /// A platform's ground.
 typedef struct wt_deck {
     wits_object object; // the platform that the riders know of
     uint64_t stamp;     // of the platform and the types of agent that the riders know of; 0 in a vacant berth
+    uint64_t paid;      // work towards its bake, or WT_DECK_READY. Until then it carries, and nobody walks on it
     wt_placement placement, before; // at the end of the last step, and at its start
     float dt;                       // s between those
     float rested;                   // s
@@ -38,12 +50,11 @@ typedef struct wt_deck {
     WT_ARRAY(wt_gangway) gangways;
 
     // Not saved: a load bakes them again.
-    uint64_t baked; // the stamp that they are for
+    wt_deck_bake bake;
     wits_level *level;
-    wits_navmesh *meshes[WITS_MAX_AGENT_TYPES]; // null for a type that has no room on it
+    wits_navmesh *meshes[WITS_MAX_AGENT_TYPES]; // the bake's, once it is ready; null for a type with no room
     wits_vec3 hull[8];                          // from above, in the berth
     uint32_t hull_count;
-
 } wt_deck;
 
 /// What an actor has to do with platforms. It has no padding, and its floats come first.
@@ -97,15 +108,38 @@ static inline uint32_t wt_rider_berth(const wt_decks *decks, uint32_t slot)
     return decks->list.count > 0 ? wt_berth_of(decks, decks->riders[slot].seat) : WT_NONE;
 }
 
+/// It takes WT_NONE, for the world's own ground.
+static inline bool wt_deck_is_ready(const wt_decks *decks, uint32_t berth)
+{
+    return berth == WT_NONE || decks->list.items[berth].paid == WT_DECK_READY;
+}
+
+// deck_ground.c
+
+/// Null in a vacant berth.
+const wt_platform *wt_platform_in(const wt_decks *decks, uint32_t berth);
+/// Adds the sizes of the types of agent to a hash. It is never 0.
+uint64_t wt_stamp_with_types(const wt_decks *decks, uint64_t stamp);
+/// Of all that a deck is baked from; 0 in a vacant berth.
+uint64_t wt_deck_stamp(const wt_decks *decks, uint32_t berth);
+/// Whether the platform of a berth has gone, or needs baking again, and its riders have yet to be told.
+bool wt_deck_is_stale(const wt_decks *decks, uint32_t berth);
+/// Starts the bake afresh, unless it is of the platform as that is now. False when memory ran out.
+bool wt_deck_begin_ground(wt_decks *decks, uint32_t berth);
+/// Bakes as far as has been paid for, and has `meshes` show whether that is all. False when memory ran out.
+bool wt_deck_catch_up(wt_decks *decks, wt_deck *deck);
+void wt_deck_free_ground(wt_deck *deck);
+
 // decks.c. `crowd` may be null.
 
 void wt_decks_free(wt_decks *decks);
 /// False when memory ran out.
 bool wt_decks_reserve(wt_decks *decks, uint32_t capacity);
-/// Bakes the platforms that are new, lets go of those that have gone, and seats whoever that concerns.
-wits_status wt_decks_follow_level(wt_decks *decks, struct wt_crowd *crowd, wits_error *error);
-/// Whether the platform of a berth has gone, or needs baking again, and its riders have yet to be told.
-bool wt_deck_is_stale(const wt_decks *decks, uint32_t berth);
+/// Starts the decks of platforms that are new, lets go of those that have gone, and seats whoever that concerns.
+/// It bakes the new ones for up to `work`.
+wits_status wt_decks_follow_level(wt_decks *decks, struct wt_crowd *crowd, uint64_t work, wits_error *error);
+/// Goes on baking them, in their turn of a step.
+wits_status wt_decks_bake(wt_decks *decks, struct wt_crowd *crowd, wt_jobs *jobs, wits_error *error);
 /// Saves or loads an anchored point. One in a stale berth is saved as a point of the world.
 void wt_keep_anchored(wt_keep *keep, const char *key, const wt_decks *decks, wits_vec3 *point);
 /// Forgets all that is saved.

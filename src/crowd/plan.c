@@ -186,6 +186,8 @@ static bool agent_can_be_served(wt_crowd *crowd, uint32_t slot)
     wt_agent *agent = &crowd->agents[slot];
     if (wt_agent_land(crowd, slot))
         return true;
+    if (!wt_deck_is_ready(crowd->decks, wt_berth_of(crowd->decks, agent->at)))
+        return false;
     if (!agent->partial)
         wt_emit(crowd->events, slot,
                 (wits_event){.type = WITS_EVENT_UNREACHABLE,

@@ -252,6 +252,8 @@ void wt_transit_decide(wt_crowd *crowd, uint32_t slot)
     wt_rider *rider = wt_rider_of(crowd, slot);
     if (crowd->agents[slot].transit == WT_TRANSIT_UNDECIDED) // its platform may have been baked again
         rider->goal = wt_anchor_point(crowd->decks, crowd->agents[slot].type, rider->goal, false);
+    if (!wt_deck_is_ready(crowd->decks, wt_berth_of(crowd->decks, rider->goal)))
+        return;
     if (wt_berth_of(crowd->decks, rider->goal) == wt_agent_berth(crowd, slot)) {
         wt_transit_start_leg(crowd, slot, WT_TRANSIT_NONE, rider->goal);
         return;

@@ -60,12 +60,8 @@ static bool rebake_piece(following *follow, uint32_t type, uint64_t budget, uint
         follow->installed |= 1u << type;
         return went_well(follow, wt_rebake_install(mesh, spent, follow->error));
     }
-    // A bake counts its work as it runs when it has the cache to itself. A slice takes half as long again.
-    budget -= budget / 3;
-    bool well = went_well(follow, wt_rebake_advance(mesh, follow->level, budget, spent, follow->error));
-    bool more = well && *spent >= budget;
-    *spent += *spent / 2;
-    return more;
+    return went_well(follow, wt_rebake_advance(mesh, follow->level, budget, spent, follow->error)) &&
+           *spent >= budget;
 }
 
 static void take_following_turn(following *follow, wt_jobs *jobs)

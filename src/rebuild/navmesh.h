@@ -16,6 +16,15 @@ wits_status wt_nav_update(wits_navmesh *navmesh, wits_level *level, float dt, wi
 /// A blank for wt_nav_archive_static to fill, or null when memory ran out.
 wits_navmesh *wt_nav_blank(wt_env *env);
 
+/// A bake for one type in pieces, of a level that does not change meanwhile. The navmesh is the caller's to
+/// destroy, after a failure too. Equal budgets give equal navmeshes, down to the numbers of their polygons.
+wits_status wt_nav_begin_bake(wt_env *env, const wits_level *level, const wits_bake_def *def,
+                              wits_navmesh **navmesh, wits_error *error);
+/// It adds to `work`: about `budget`, or what one tile takes to put in.
+wits_status wt_nav_bake_piece(wits_navmesh *mesh, const wits_level *level, uint64_t budget, uint64_t *work,
+                              wits_error *error);
+bool wt_nav_bake_is_done(const wits_navmesh *mesh);
+
 /// The ground of a .nav file. It is loaded into a blank, which after a failure can only be destroyed.
 void wt_nav_archive_file(wt_archive *archive, wits_navmesh *mesh);
 

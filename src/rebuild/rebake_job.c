@@ -72,6 +72,7 @@ void wt_rebake_free(wits_navmesh *mesh)
     wt_nav_baked_free(mesh->env, &job->draft);
     for (uint32_t i = 0; i < WT_MOST_FINISHED_TILES; i++)
         wt_nav_baked_free(mesh->env, &job->finished[i]);
+    *job = (wt_rebake_job){0};
 }
 
 static bool tile_is_due(const wits_navmesh *mesh, wt_tile_key key)
@@ -256,7 +257,7 @@ static bool advance_tile(wits_navmesh *mesh, const wits_level *level, uint64_t b
     return true;
 }
 
-wits_status wt_rebake_advance(wits_navmesh *mesh, const wits_level *level, uint64_t budget, uint64_t *work,
+static wits_status work_on_tiles(wits_navmesh *mesh, const wits_level *level, uint64_t budget, uint64_t *work,
                               wits_error *error)
 {
     wt_rebake_job *job = &mesh->store->job;
@@ -276,6 +277,16 @@ wits_status wt_rebake_advance(wits_navmesh *mesh, const wits_level *level, uint6
         }
     }
     return WITS_OK;
+}
+
+// A bake counts its work as it runs when it has the cache to itself. A slice takes half as long again.
+wits_status wt_rebake_advance(wits_navmesh *mesh, const wits_level *level, uint64_t budget, uint64_t *work,
+                              wits_error *error)
+{
+    uint64_t spent = 0;
+    wits_status status = work_on_tiles(mesh, level, budget - budget / 3, &spent, error);
+    *work += spent + spent / 2;
+    return status;
 }
 
 // Saving

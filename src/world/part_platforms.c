@@ -3,9 +3,11 @@
 #include "sense/state.h"
 #include "world/world.h"
 
+#define LIFT_WORK 80000 // that bakes a platform of about 15 by 15 m
+
 wits_status wt_world_follow_platforms(wits_world *world, wits_error *error)
 {
-    return wt_decks_follow_level(&world->decks, world->crowd, error);
+    return wt_decks_follow_level(&world->decks, world->crowd, world->steps == 0 ? UINT64_MAX : LIFT_WORK, error);
 }
 
 /// What a rider knows of places on its own platform moves with that.
@@ -52,6 +54,7 @@ wits_status wt_world_move_platforms(wits_world *world, float dt, wits_error *err
         carry_knowledge(world, slot, berth);
         carry_character(world, slot, berth);
     }
+    WT_TRY(wt_decks_bake(&world->decks, world->crowd, &world->jobs, error));
     return wt_decks_dock(&world->decks, error);
 }
 

@@ -3,14 +3,14 @@
 
 static wits_status take_changes(wits_world *world, float dt, wits_error *error)
 {
-    wits_status status = wt_world_follow_platforms(world, error);
+    wits_status status = wt_decks_follow_level(&world->decks, world->crowd, 0, error);
     WT_EACH_PART (part) {
         wits_status begun = part->begin_step ? part->begin_step(world, status ? NULL : error) : WITS_OK;
         status = status ? status : begun;
     }
     world->events.now += dt;
     wits_status baked =
-        wt_world_follow_platforms(world, status ? NULL : error); // the script may have added one
+        wt_decks_follow_level(&world->decks, world->crowd, 0, status ? NULL : error); // the script may have added one
     status = status ? status : baked;
     wt_level_step(world->level, dt);
     wits_status followed = wt_nav_follow_level(world->meshes, world->mesh_count, world->level, &world->jobs,
