@@ -150,6 +150,11 @@ bool build_everything(Stress &stress, int level)
     for (size_t i = 0; i < 20; i++)
         doors.push_back(add_crate(stress.level(), points[i * 13 % points.size()], {0.3f, 4, 2}, true, false));
     stress.seconds = 15;
+    for (int step : {180, 450}) {
+        wits_vec3 at = points[size_t(step) * 31 % points.size()];
+        stress.waits.push_back({step == 180 ? "a box is in the navmesh" : "a later one", 1.5,
+                                [=](wits_world *world) { return !has_ground(world, at); }, step});
+    }
     stress.play = [=](wits_world *world, int step) {
         if (step < 0)
             return;

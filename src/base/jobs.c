@@ -165,7 +165,8 @@ void wt_jobs_begin_step(wt_jobs *jobs, uint32_t actors)
     for (wt_job_kind kind = 0; kind < WT_JOB_KINDS; kind++)
         backlog += wt_jobs_backlog(jobs, kind);
     jobs->step = backlog > 0 ? jobs->step + 1 : 0; // only jobs that wait together are compared
-    jobs->budget = jobs->def.work + (uint64_t)jobs->def.work_per_actor * actors;
+    uint64_t whole = jobs->def.work + (uint64_t)jobs->def.work_per_actor * actors;
+    jobs->budget = whole - (jobs->bustle < whole / 2 ? jobs->bustle : whole / 2);
     jobs->spent = 0;
 }
 
@@ -279,6 +280,7 @@ void wt_jobs_archive(wt_archive *archive, wt_jobs *jobs)
     if (wt_loading(archive))
         wt_jobs_clear(jobs);
     wt_archive_int(archive, &jobs->step);
+    wt_archive_int(archive, &jobs->bustle);
     for (wt_job_kind kind = 0; kind < WT_JOB_KINDS; kind++)
         archive_job_list(archive, jobs, kind);
 }

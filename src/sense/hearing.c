@@ -115,16 +115,38 @@ static void find_listeners(wt_senses *senses, wt_sense_worker *worker, const wt_
         wt_find_actors(senses, worker, teams, sound->noise.at, reach);
 }
 
-void wt_gather_listeners(wt_senses *senses, wt_sense_worker *worker, const wt_sound *sound, bool again)
+// Sorts `worker->found`, and drops the slots before `first`. A bit for each slot does that in linear time.
+static void order_listeners(const wt_senses *senses, wt_sense_worker *worker, uint32_t first)
+{
+    wt_indices *found = &worker->found;
+    uint64_t *bits = worker->ranked.items;
+    uint32_t words = (wt_actors_span(senses->actors) + 63) / 64;
+    memset(bits, 0, words * sizeof *bits);
+    for (const uint32_t *slot = found->items; slot < found->items + found->count; slot++)
+        bits[*slot / 64] |= (uint64_t)(*slot >= first) << *slot % 64;
+    found->count = 0;
+    for (uint32_t word = first / 64; word < words; word++)
+        for (uint64_t left = bits[word]; left; left &= left - 1)
+            found->items[found->count++] = 64 * word + wt_lowest_bit(left);
+}
+
+void wt_gather_listeners(wt_senses *senses, wt_sense_worker *worker, wt_sound *sound, uint32_t most, bool again)
 {
     const wt_actors *actors = senses->actors;
     uint32_t source = wt_actors_find(actors, sound->noise.source);
     find_listeners(senses, worker, sound, source);
+    if (worker->found.count > most || sound->next_slot > 0)
+        order_listeners(senses, worker, sound->next_slot);
+    sound->next_slot = 0;
     uint64_t familiar = source == WT_NONE || sound->cry ? 0 : actors->allied[actors->bodies[source].team];
     float loudness = salience_at_source(actors, sound, source);
     for (uint32_t i = 0; i < worker->found.count; i++) {
         uint32_t slot = worker->found.items[i];
         wt_attention_load *load = &senses->loads[slot];
+        if (most == 0) {
+            sound->next_slot = slot;
+            return;
+        }
         if (load->absorbed_until > senses->events->now && !wt_sound_startles(sound->noise.kind))
             continue;
         uint32_t attention = attention_for_sound(wt_hearing_of(senses, slot), sound);
@@ -143,6 +165,7 @@ void wt_gather_listeners(wt_senses *senses, wt_sense_worker *worker, const wt_so
         wt_attention_spend(senses, &load->ears_busy_until, attention, 1);
         load->din_until = din_until > load->din_until ? din_until : load->din_until;
         wt_candidate_add(senses, worker, candidate);
+        most--;
     }
 }
 

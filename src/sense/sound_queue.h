@@ -10,8 +10,11 @@ typedef struct wt_sound {
     wits_vec3 velocity; // of its source
     float height;       // above `noise.at`, where its rays start
     float reach;        // of its flood, in metres of walking; 0 if it needs none
+    float long_reach;   // the same for the listeners so far whose flood did not end at once
+    uint32_t next_slot; // from which its listeners have yet to be tried
     double time;        // when it was made
     bool cry;           // of one who is hurt or dying
+    bool flooded;       // its long flood has ended
     bool waiting;       // in the queue; otherwise its place is unused
 } wt_sound;
 

@@ -1,6 +1,12 @@
 // The step: a short list of named phases.
 #include "world/world.h"
 
+// In the scheduler's units, on a real level, with all that goes with each.
+enum {
+    WORK_OF_A_RAY = 80,
+    WORK_OF_A_THOUGHT = 250,
+};
+
 static wits_status take_changes(wits_world *world, float dt, wits_error *error)
 {
     wits_status status = wt_decks_follow_level(&world->decks, world->crowd, 0, error);
@@ -65,6 +71,12 @@ static wits_status run_step_phase(wits_world *world, wits_phase phase, float dt,
     return status;
 }
 
+static uint32_t count_bustle(const wits_world_stats *stats)
+{
+    uint64_t work = (uint64_t)stats->rays * WORK_OF_A_RAY + (uint64_t)stats->decisions * WORK_OF_A_THOUGHT;
+    return work < UINT32_MAX ? (uint32_t)work : UINT32_MAX;
+}
+
 wits_status wits_world_step(wits_world *world, float dt, wits_error *error)
 {
     WT_REQUIRE_POINTER(error, world);
@@ -81,6 +93,7 @@ wits_status wits_world_step(wits_world *world, float dt, wits_error *error)
         status = status ? status : outcome;
     }
     wt_level_improve_trees(world->level, wt_jobs_spare_work(&world->jobs));
+    world->jobs.bustle = count_bustle(&world->stats);
     world->steps++;
     world->last_step = wt_min(dt, WITS_MAX_STEP);
     return status;

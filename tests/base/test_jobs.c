@@ -71,6 +71,18 @@ TEST(a_short_job_waits_for_no_backlog)
     wt_jobs_free(&s.jobs);
 }
 
+TEST(what_cannot_wait_takes_up_to_half_of_the_budget)
+{
+    static shop s;
+    open_shop(&s);
+    order(&s, WT_JOB_PATH, 0, 100000000, 0);
+    s.jobs.bustle = 30000;
+    assert_int_equal(work_a_step(&s), 70000);
+    s.jobs.bustle = UINT32_MAX;
+    assert_int_equal(work_a_step(&s), 50000);
+    wt_jobs_free(&s.jobs);
+}
+
 TEST(jobs_near_a_player_go_first)
 {
     static shop s;
@@ -144,5 +156,5 @@ TEST(loaded_jobs_go_on_as_the_saved_ones)
     wt_jobs_free(&reloaded.jobs);
 }
 
-TEST_MAIN(RUN(a_short_job_waits_for_no_backlog), RUN(jobs_near_a_player_go_first),
+TEST_MAIN(RUN(a_short_job_waits_for_no_backlog), RUN(what_cannot_wait_takes_up_to_half_of_the_budget), RUN(jobs_near_a_player_go_first),
           RUN(no_job_starves_under_a_flood_of_urgent_ones), RUN(loaded_jobs_go_on_as_the_saved_ones))

@@ -189,6 +189,7 @@ static void stage_long_flood(uint32_t budget)
     static char yaml[40000];
     int length =
         sprintf(yaml, "materials: {vault: {sound: 0}}\n"
+                      "profiles: {listener: {agent: false, hearing: {falloff: 0.01, range: 60}}}\n"
                       "actors: [{name: sentry, at: [3, 0, 1], hearing: {falloff: 0.01, range: 60}},\n"
                       "         {name: near, at: [-3, 0, 3], hearing: true}]\n"
                       "objects: [{floor: [-24, -24, 24, 24]}, {wall: [0, -8, 0, 8], material: vault}");
@@ -230,6 +231,47 @@ TEST(a_long_flood_is_heard_later_and_alike_even_across_a_save)
     }
     wits_world_destroy(copy);
     free(snapshot);
+}
+
+// Half of them stand behind the vault's wall. Returns what each has heard, which is once.
+static void hear_in_a_crowd(uint32_t budget, float volumes[200], uint32_t *most_in_a_step)
+{
+    wits_actor listeners[200];
+    stage_long_flood(budget);
+    for (int i = 0; i < 200; i++) {
+        int row = i / 20;
+        listeners[i] = spawn("listener", (i % 2 ? 1.0f : -1.0f) * (float)(1 + row), (float)(i % 20) / 2 - 5);
+        volumes[i] = 0;
+    }
+    *most_in_a_step = 0;
+    for (int step = 0; step < 20; step++) {
+        wits_world *copy = world_copy(NULL, world);
+        run_for(copy, STEP);
+        run_for(world, STEP);
+        assert_int_equal(wits_world_hash(copy), wits_world_hash(world));
+        wits_world_destroy(copy);
+        uint32_t count;
+        const wits_event *events = wits_world_events(world, &count);
+        *most_in_a_step = wt_max_uint(*most_in_a_step, count);
+        for (uint32_t i = 0; i < 200 * count; i++) {
+            if (events[i / 200].type == WITS_EVENT_HEARD && events[i / 200].actor == listeners[i % 200]) {
+                assert_true(volumes[i % 200] == 0);
+                volumes[i % 200] = events[i / 200].amount;
+            }
+        }
+    }
+}
+
+TEST(a_crowd_hears_a_sound_over_several_steps_just_as_it_would_at_once)
+{
+    float at_once[200], spread[200];
+    uint32_t most;
+    hear_in_a_crowd(10000000, at_once, &most);
+    assert_int_equal(most, 202);
+    hear_in_a_crowd(40000, spread, &most);
+    assert_at_most(most, 100);
+    for (int i = 0; i < 200; i++)
+        assert_true(spread[i] == at_once[i] && spread[i] > 0);
 }
 
 TEST(the_slab_of_records_keeps_ranges_apart_and_uses_its_room_again)
@@ -283,5 +325,5 @@ TEST_MAIN(RUN(sight_tracks_the_nearest_enemies_and_whoever_hurts_it),
           RUN(many_reports_of_one_intruder_do_not_drown_the_one_of_another),
           RUN(a_battle_costs_each_soldier_bounded_rays_and_memory),
           RUN(a_long_flood_is_heard_later_and_alike_even_across_a_save),
-          RUN(the_slab_of_records_keeps_ranges_apart_and_uses_its_room_again),
+          RUN(a_crowd_hears_a_sound_over_several_steps_just_as_it_would_at_once), RUN(the_slab_of_records_keeps_ranges_apart_and_uses_its_room_again),
           RUN(actors_within_a_radius_come_nearest_first))
