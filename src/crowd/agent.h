@@ -265,6 +265,7 @@ typedef struct wt_agent {
     uint32_t corner_count;  // still ahead
     uint32_t filter, flock; // ids in the crowd's pools
     uint32_t group;         // an index of `groups` plus one, or 0
+    uint16_t exits_tried;   // by its search for a way out of ground that was taken
     uint8_t mode, outcome, need, backing, footing, order, steering;
     uint8_t stopped; // by wt_agent_pause
     uint8_t stuck;

@@ -11,7 +11,8 @@
 #define GROUND_SETTLED_TIME 1.0f  // s since it gave way, after which a move by the game gives it a new home
 #define GROUND_FAR_EXIT 40.0f     // m: the furthest that is looked for
 #define GROUND_EXIT_GRADE 0.5f // m by which an exit may rise or fall for each metre, beyond the landing range
-#define GROUND_EXIT_WORK 1000  // units of the budget, to find the candidates for one
+#define GROUND_EXIT_WORK 1000  // units of the budget, to find the first candidates for one
+#define GROUND_LISTING_WORK 30 // and to list each further one
 #define GROUND_LOST_DELAY 60   // steps for which one who keeps looking lets others go first
 #define GROUND_NOTICED 0.05f   // m: a shorter displacement is only the navmesh's own rounding
 #define GROUND_GRAIN 64
@@ -121,6 +122,7 @@ static void take_exit(wt_crowd *crowd, uint32_t worker, uint32_t slot, wt_place 
     bool was_off = agent->poly == WT_NONE, was_eased = wt_agent_eased(agent);
     agent->at = exit.at;
     agent->poly = exit.poly;
+    agent->exits_tried = 0;
     agent->carry = wt_v2(0, 0);
     bool moved = wt_length3(shift) > GROUND_NOTICED;
     if (!wt_agent_travels(agent) && (was_off || moved))
@@ -137,12 +139,12 @@ static void take_exit(wt_crowd *crowd, uint32_t worker, uint32_t slot, wt_place 
         emit_displaced(crowd, worker, slot, from, WT_WORD_GROUND_TAKEN);
 }
 
-static bool find_agent_exit(const wt_crowd *crowd, uint32_t slot, wt_place *exit, uint64_t *work)
+static bool find_agent_exit(const wt_crowd *crowd, uint32_t slot, wt_ground_search *search, wt_place *exit)
 {
     const wt_agent *agent = &crowd->agents[slot];
     const wits_navmesh *mesh = wt_mesh_of(crowd, agent);
     // A longer fall is for the game to show.
-    return mesh && wt_nav_find_exit(mesh, agent->at, GROUND_FAR_EXIT, exit, work) &&
+    return mesh && wt_nav_find_exit(mesh, agent->at, GROUND_FAR_EXIT, search, exit) &&
            fabsf(exit->at.y - agent->at.y) <=
                landing_range(crowd, slot) + GROUND_EXIT_GRADE * wt_flat_distance(exit->at, agent->at);
 }
@@ -216,20 +218,23 @@ static void list_unsettled(wt_crowd *crowd, uint32_t changed_types)
     }
 }
 
-/// Returns the work.
-static uint64_t search_for_exit(wt_crowd *crowd, uint32_t slot)
+static void search_for_exit(wt_crowd *crowd, wt_turn *turn, wt_slice slice)
 {
-    if (!wt_agent_exists(crowd, slot) || crowd->agents[slot].poly != WT_NONE ||
-        crowd->agents[slot].footing == WT_FOOTING_NEW)
-        return 0;
+    wt_agent *agent = wt_agent_exists(crowd, slice.owner) ? &crowd->agents[slice.owner] : NULL;
+    if (!agent || agent->poly != WT_NONE || agent->footing == WT_FOOTING_NEW) {
+        wt_turn_report(turn, slice, 0, true);
+        return;
+    }
     wt_place exit;
-    uint64_t work = GROUND_EXIT_WORK;
-    wt_agent_wake(crowd, slot);
-    if (find_agent_exit(crowd, slot, &exit, &work))
-        take_exit(crowd, 0, slot, exit);
+    wt_ground_search search = {.tried = slice.stage == WT_JOB_LONG ? agent->exits_tried : 0, .limit = slice.work};
+    wt_agent_wake(crowd, slice.owner);
+    if (find_agent_exit(crowd, slice.owner, &search, &exit))
+        take_exit(crowd, 0, slice.owner, exit);
+    else if (search.paused)
+        agent->exits_tried = (uint16_t)search.tried;
     else
-        give_up_ground(crowd, 0, slot);
-    return work;
+        give_up_ground(crowd, 0, slice.owner);
+    wt_turn_report(turn, slice, GROUND_EXIT_WORK + GROUND_LISTING_WORK * search.listed + search.work, !search.paused);
 }
 
 static void search_for_exits(wt_crowd *crowd)
@@ -237,13 +242,16 @@ static void search_for_exits(wt_crowd *crowd)
     wt_crowd_list_requests(crowd, WT_REQUEST_EXIT);
     for (uint32_t i = 0; i < crowd->requesters.count; i++) {
         uint32_t slot = (uint32_t)crowd->requesters.items[i];
+        // A search that is under way ends first, so that ground which keeps changing cannot restart it for ever.
+        if (wt_job_stage_of(crowd->jobs, WT_JOB_EXIT, slot) == WT_JOB_LONG)
+            continue;
         crowd->requests[slot] &= ~WT_REQUEST_EXIT;
         wt_job_add(crowd->jobs, WT_JOB_EXIT, slot, // it has its room
                    crowd->agents[slot].footing == WT_FOOTING_LOST ? GROUND_LOST_DELAY : 0);
     }
     wt_turn turn = wt_turn_begin(crowd->jobs, WT_JOB_EXIT, GROUND_EXIT_WORK);
     for (wt_slice slice; wt_turn_next(&turn, &slice);)
-        wt_turn_report(&turn, slice, search_for_exit(crowd, slice.owner), true);
+        search_for_exit(crowd, &turn, slice);
     wt_turn_end(&turn);
 }
 

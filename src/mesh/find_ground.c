@@ -17,12 +17,7 @@ static const float steepest_followed =
 static const float shortest_stride = 0.05f;
 
 enum {
-    GOAL_BATCHES = 2, // of WT_NEAREST_BATCH candidates, nearest first
-    EXIT_BATCHES = 4,
     MOST_WALLS = 8, // a ray that meets more is blocked, whatever they are
-    // In the scheduler's units, for a metre to a candidate.
-    WORK_OVER_BAKED_GROUND = 100,
-    WORK_OVER_LEVEL = 250,
     EDGE_LENIENCE = 4 // steps of the lattice by which a point on baked ground may lie outside it
 };
 
@@ -272,37 +267,47 @@ static bool floor_leads_to(const wits_navmesh *mesh, wits_vec3 feet, wits_vec3 g
 
 // The rule
 
-// Adds to `*metres` how far off all those are that it tests.
-static bool nearest_on_side(wt_nearest_query query, side_test *test, uint32_t batches, wt_place *place,
-                            float *metres)
+typedef struct side_rule {
+    side_test *test;
+    uint32_t batches;     // of WT_NEAREST_BATCH candidates, nearest first
+    float work_per_metre; // to a candidate, in the scheduler's units
+} side_rule;
+
+static const side_rule in_view = {ground_is_in_view, 2, 0};
+static const side_rule over_baked_ground = {baked_ground_leads_to, 4, 100};
+static const side_rule over_floor = {floor_leads_to, 4, 250};
+
+static bool nearest_on_side(wt_nearest_query query, side_rule rule, wt_ground_search *search, wt_place *place)
 {
     wt_place candidates[WT_NEAREST_BATCH];
-    for (uint32_t count = WT_NEAREST_BATCH; batches > 0 && count == WT_NEAREST_BATCH; batches--) {
+    uint32_t count = WT_NEAREST_BATCH;
+    for (uint32_t batch = 0; batch < rule.batches && count == WT_NEAREST_BATCH && !search->paused; batch++) {
         count = wt_nav_next_nearest(&query, candidates);
         for (uint32_t i = 0; i < count; i++) {
-            *metres += 1 + wt_flat_distance(query.point, candidates[i].at);
-            if (test(query.mesh, query.point, candidates[i].at)) {
+            if (search->listed++ < search->tried)
+                continue;
+            search->paused = search->work > search->limit;
+            if (search->paused)
+                return false;
+            search->work += (uint64_t)(rule.work_per_metre * (1 + wt_flat_distance(query.point, candidates[i].at)));
+            if (rule.test(query.mesh, query.point, candidates[i].at)) {
                 *place = candidates[i];
                 return true;
             }
+            search->tried++;
         }
     }
     return false;
 }
 
-static bool walk_out(const wits_navmesh *mesh, wits_vec3 feet, float range, uint32_t areas, wt_place *place,
-                     uint64_t *work)
+static bool walk_out(const wits_navmesh *mesh, wits_vec3 feet, float range, uint32_t areas, wt_ground_search *search, wt_place *place)
 {
     wt_nearest_query query = wt_nearest_query_of(mesh, feet, range, areas);
     query.grade = steepest_grade(mesh);
     wits_vec3 under = feet;
     bool in_hole = settle_on_baked_ground(mesh, &under, wt_storey_slack(mesh), wt_storey_slack(mesh));
-    float over_baked = 0, over_level = 0;
-    bool found =
-        (in_hole && nearest_on_side(query, baked_ground_leads_to, EXIT_BATCHES, place, &over_baked)) ||
-        (mesh->level && nearest_on_side(query, floor_leads_to, EXIT_BATCHES, place, &over_level));
-    *work += (uint64_t)(WORK_OVER_BAKED_GROUND * over_baked + WORK_OVER_LEVEL * over_level);
-    return found;
+    return (in_hole && nearest_on_side(query, over_baked_ground, search, place)) ||
+           (mesh->level && nearest_on_side(query, over_floor, search, place));
 }
 
 // The bake has kept this much room clear round all ground.
@@ -344,9 +349,10 @@ bool wt_nav_find_ground(const wits_navmesh *mesh, wits_vec3 point, float range, 
     if (point_is_in_clearance(mesh, point, place->at))
         return true;
     float slack = wt_storey_slack(mesh), far = wt_distance3(point, place->at) + near_side_reach;
+    wt_ground_search whole = {.limit = UINT64_MAX};
     wits_vec3 feet = point;
     if (mesh->holes.count > 0 && settle_on_baked_ground(mesh, &feet, slack, mesh->def.height) &&
-        walk_out(mesh, feet, far, areas, place, &(uint64_t){0}))
+        walk_out(mesh, feet, far, areas, &whole, place))
         return true;
     wt_place below;
     if (place->at.y > point.y + slack && find_storey_below(mesh, point, range, areas, place->at.y, &below) &&
@@ -355,7 +361,7 @@ bool wt_nav_find_ground(const wits_navmesh *mesh, wits_vec3 point, float range, 
     } else if (!point_has_sunk(mesh, point, place->at) && !ground_is_in_view(mesh, point, place->at)) {
         wt_nearest_query query = wt_nearest_query_of(mesh, point, far, areas);
         query.ceiling = prefer_below && place->at.y <= point.y + slack ? point.y + slack : FLT_MAX;
-        nearest_on_side(query, ground_is_in_view, GOAL_BATCHES, place, &(float){0}); // or the nearest stands
+        nearest_on_side(query, in_view, &whole, place); // or the nearest stands
     }
     return true;
 }
@@ -375,7 +381,7 @@ bool wt_nav_find_footing(const wits_navmesh *mesh, wits_vec3 feet, wt_place *pla
            (wt_flat_distance(feet, place->at) <= mesh->unit || ground_is_in_view(mesh, feet, place->at));
 }
 
-bool wt_nav_find_exit(const wits_navmesh *mesh, wits_vec3 feet, float range, wt_place *place, uint64_t *work)
+bool wt_nav_find_exit(const wits_navmesh *mesh, wits_vec3 feet, float range, wt_ground_search *search, wt_place *place)
 {
     if (wt_nav_find_footing(mesh, feet, place))
         return true;
@@ -383,7 +389,7 @@ bool wt_nav_find_exit(const wits_navmesh *mesh, wits_vec3 feet, float range, wt_
     if (!tile || tile->polygons.count == 0) // it waits where it is for its tile to be loaded
         return false;
     return (settle_on_floor(mesh, &feet, wt_storey_slack(mesh)) || settle_on_new_floor(mesh, &feet, range)) &&
-           walk_out(mesh, feet, range, WITS_ALL_AREAS, place, work);
+           walk_out(mesh, feet, range, WITS_ALL_AREAS, search, place);
 }
 
 wits_status wt_nav_locate(const wits_navmesh *mesh, const wt_filter *filter, wits_vec3 point,

@@ -71,10 +71,28 @@ static wits_vec3 ground_for(const lot *place, float x, float y, float z)
     return off_lot(place, found.at);
 }
 
+static uint32_t exit_pauses;
+
+// A candidate at a time, and in one go: both must find the same.
+static bool find_exit(const wits_navmesh *mesh, wits_vec3 feet, wt_place *found)
+{
+    wt_ground_search slice = {.paused = true}, whole = {.limit = UINT64_MAX};
+    wt_place in_slices;
+    bool has_exit = false;
+    for (; slice.paused; exit_pauses += slice.paused) {
+        slice = (wt_ground_search){.tried = slice.tried};
+        has_exit = wt_nav_find_exit(mesh, feet, 30, &slice, &in_slices);
+    }
+    assert_int_equal(wt_nav_find_exit(mesh, feet, 30, &whole, found), has_exit);
+    assert_int_equal(slice.tried, whole.tried);
+    assert_true(!has_exit || wt_distance3(found->at, in_slices.at) == 0);
+    return has_exit;
+}
+
 static wits_vec3 exit_from(const lot *place, float x, float y, float z)
 {
     wt_place found;
-    assert_true(wt_nav_find_exit(place->mesh, on_lot(place, x, y, z), 30, &found, &(uint64_t){0}));
+    assert_true(find_exit(place->mesh, on_lot(place, x, y, z), &found));
     return off_lot(place, found.at);
 }
 
@@ -229,7 +247,9 @@ TEST(one_in_a_filled_closet_has_no_way_out)
     lot_add_box(&place, -3, -8, 0, 8, 0, 2);
     lot_rebake(&place);
     wt_place found;
-    assert_false(wt_nav_find_exit(place.mesh, on_lot(&place, -1, 0, 0), 30, &found, &(uint64_t){0}));
+    exit_pauses = 0;
+    assert_false(find_exit(place.mesh, on_lot(&place, -1, 0, 0), &found));
+    assert_true(exit_pauses > 0);
     wits_world_destroy(place.world);
 }
 
@@ -240,7 +260,7 @@ TEST(one_whose_floor_is_taken_finds_the_floor_below)
     lot_bake(&place);
     assert_at_most(wt_distance3(exit_from(&place, 2, 4, 3), wt_v3(2, 0, 3)), 0.05);
     wt_place found;
-    assert_false(wt_nav_find_exit(place.mesh, wt_v3(14, 4, 3), 30, &found, &(uint64_t){0}));
+    assert_false(find_exit(place.mesh, wt_v3(14, 4, 3), &found));
     wits_world_destroy(place.world);
 }
 
@@ -270,7 +290,7 @@ TEST(things_dropped_in_a_real_level_put_nobody_across_a_wall)
                 wits_level_add_box(level, NULL, wt_raise(spot.at, sides.y / 2), sides, &box, &test_error));
         lot_rebake(&place);
         wt_place found;
-        if (wt_nav_find_exit(place.mesh, spot.at, 30, &found, &(uint64_t){0})) {
+        if (find_exit(place.mesh, spot.at, &found)) {
             exits++;
             wits_path_def query = wits_default_path_def();
             query.from = spot.at;
