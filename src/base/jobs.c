@@ -13,8 +13,9 @@ WT_TABLE(budget, "How much of a step long jobs may take. They go on over later s
 
 // The kinds' parts of a budget when all have work. What a player waits to see comes first.
 static const uint32_t job_weights[WT_JOB_KINDS] = {
-    [WT_JOB_REBAKE] = 3, [WT_JOB_DECK] = 3,        [WT_JOB_LANDMARKS] = 1, [WT_JOB_SOUND] = 2, [WT_JOB_NEWS] = 1,
-    [WT_JOB_POSITION_QUERY] = 3, [WT_JOB_EXIT] = 4,      [WT_JOB_GROUP] = 2, [WT_JOB_PATH] = 4,
+    [WT_JOB_REBAKE] = 3, [WT_JOB_DECK] = 3,  [WT_JOB_LANDMARKS] = 1,
+    [WT_JOB_SOUND] = 2,  [WT_JOB_NEWS] = 1,  [WT_JOB_POSITION_QUERY] = 3,
+    [WT_JOB_EXIT] = 4,   [WT_JOB_GROUP] = 2, [WT_JOB_PATH] = 4,
 };
 
 enum {

@@ -73,7 +73,8 @@ void wt_jobs_free(wt_jobs *jobs);
 void wt_jobs_clear(wt_jobs *jobs);
 /// All but the definition. A loaded job may name an owner that its part does not have: report it as finished.
 void wt_jobs_archive(wt_archive *archive, wt_jobs *jobs);
-/// The last step's `bustle` comes out of the budget, up to half of it, since this one will have about as much.
+/// The last step's `bustle` comes out of the budget, up to half of it, since this one will have about as
+/// much.
 void wt_jobs_begin_step(wt_jobs *jobs, uint32_t actors);
 /// How many jobs there are of that kind.
 uint32_t wt_jobs_backlog(const wt_jobs *jobs, wt_job_kind kind);

@@ -138,7 +138,8 @@ static bool nearest_ground_will_do(wt_tick *tick, wits_vec3 target, wits_vec3 *g
 static bool end_of_leash_will_do(const wt_tick *tick, wits_vec3 target, float leash, wits_vec3 *end)
 {
     wits_vec3 home = wt_me(tick)->home, outward = wt_sub3(target, home);
-    if (!(wt_me(tick)->flags & WT_CHARACTER_LEASHED) || leash <= 2 * VANTAGE_MARGIN || wt_length3(outward) <= leash)
+    if (!(wt_me(tick)->flags & WT_CHARACTER_LEASHED) || leash <= 2 * VANTAGE_MARGIN ||
+        wt_length3(outward) <= leash)
         return false;
     wits_vec3 point = wt_along3(home, wt_unit3(outward), leash - 2 * VANTAGE_MARGIN);
     return wt_step_towards(tick, wt_flat(point), end) && wt_distance3(*end, home) < leash - VANTAGE_MARGIN &&

@@ -217,7 +217,8 @@ bool wt_characters_reserve(wt_characters *characters, uint32_t capacity)
     return true;
 }
 
-// One who has an enemy in sight starts only at a shot or a blast. It learns of other sounds at its next update.
+// One who has an enemy in sight starts only at a shot or a blast. It learns of other sounds at its next
+// update.
 static bool event_is_news(const wt_characters *characters, const wits_event *event, uint32_t slot)
 {
     if (event->type == WITS_EVENT_HEARD)

@@ -38,7 +38,8 @@ static void archive_used_records(wt_archive *archive, void *records, size_t size
 
 static bool fighter_is_valid(const wt_fighter *fighter)
 {
-    double moments[(offsetof(wt_fighter, lock) - offsetof(wt_fighter, engaged_time)) / sizeof(double)], sum = 0;
+    double moments[(offsetof(wt_fighter, lock) - offsetof(wt_fighter, engaged_time)) / sizeof(double)],
+        sum = 0;
     memcpy(moments, &fighter->engaged_time, sizeof moments);
     for (uint32_t i = 0; i < WT_COUNT(moments); i++)
         sum += fabs(moments[i]);

@@ -31,7 +31,7 @@ enum {
     WT_FIGHTER_LINE_KNOWN = 1 << 15, // `line` means something
     WT_FIGHTER_STANDS_HIT = 1 << 16, // `stall_at` and `stall_time` do
     WT_FIGHTER_HELPLESS = 1 << 17,   // it cannot answer
-    WT_FIGHTER_BIDES = 1 << 18, // its time in a mob: see wt_bide_time
+    WT_FIGHTER_BIDES = 1 << 18,      // its time in a mob: see wt_bide_time
     WT_FIGHTER_OF_TARGET = WT_FIGHTER_OF_ENGAGEMENT | 31 << 14,
 };
 
@@ -55,14 +55,14 @@ typedef enum wt_line_of_fire {
 /// What a character has for combat. A zeroed one is fresh. It has no padding, and is saved as it lies.
 typedef struct wt_fighter {
     uint32_t flags;
-    uint32_t attacker;       // the action that is winding up, or zero
-    uint32_t opponent;       // the slot under which it is in the list of the engaged
-    uint32_t line;           // a wt_line_of_fire
+    uint32_t attacker; // the action that is winding up, or zero
+    uint32_t opponent; // the slot under which it is in the list of the engaged
+    uint32_t line;     // a wt_line_of_fire
 
     // Moments. From here to `lock`, doubles alone. An engagement reads the first few of all its members.
     double engaged_time; // until when it is engaged
     double turn_end;
-    double waits_since;  // for a turn to strike
+    double waits_since;   // for a turn to strike
     double hit_time;      // when it was last damaged
     double attack_time;   // when it may next attack
     double collect_time;  // when it may next fetch an item

@@ -10,8 +10,8 @@
 #define MELEE_OUTLASTS 2.0
 // It faces its target from this many metres outside its reach.
 #define FACING_MARGIN 3.0f
-#define PLACE_SLACK 0.45f     // m off its place at which it moves again
-#define PLACE_WITHIN 0.15f    // m
+#define PLACE_SLACK 0.45f  // m off its place at which it moves again
+#define PLACE_WITHIN 0.15f // m
 // To a place further round than this it goes by an outer circle, which is this many bodies wider.
 #define CIRCLING_STEP (40 * WT_RADIANS)
 #define CIRCLING_WIDTH 1.2f

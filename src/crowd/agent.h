@@ -222,7 +222,8 @@ typedef struct wt_agent {
     float lead_from;  // what `remaining` was when it chose its `lead`
     float blocked;    // s for which it has been unable to go on
     float impatience; // s for which it will still steer round traffic
-    float back_up;    // m that it has yet to go in the other gear, to get round; negative, before it may do so again
+    float back_up; // m that it has yet to go in the other gear, to get round; negative, before it may do so
+                   // again
 
     // Motion
     wits_vec3 at;         // on the ground; on a link, where it will land
@@ -245,16 +246,16 @@ typedef struct wt_agent {
 
     // Progress
     wits_vec3 destination;
-    wits_vec3 planned;    // the destination that the path was made for
-    float next_check;     // s until it next looks over its path
-    float best_remaining; // the least that `remaining` has been
-    float stalled;        // s since then
-    float hindered;       // s for which it has gone slower than it would
-    float since_yield;    // s since it last gave way
-    float path_age;       // s
-    float since_look;     // s for which it has moved without looking round
+    wits_vec3 planned;                   // the destination that the path was made for
+    float next_check;                    // s until it next looks over its path
+    float best_remaining;                // the least that `remaining` has been
+    float stalled;                       // s since then
+    float hindered;                      // s for which it has gone slower than it would
+    float since_yield;                   // s since it last gave way
+    float path_age;                      // s
+    float since_look;                    // s for which it has moved without looking round
     float chokepoint_in, chokepoint_out; // what `remaining` is at each of its ends; equal if there is none
-    float remaining;      // m along the path
+    float remaining;                     // m along the path
 
     // The settings in force
     float speed, acceleration, stopping_distance, angular_speed, turn_radius, wall_distance;

@@ -63,11 +63,11 @@ void wt_crowd_destroy(wt_crowd *crowd)
                       crowd->first_notes,
                       crowd->near_chokepoint,
                       crowd->lanes.velocity_x,
-crowd->lanes.velocity_z,
-crowd->lanes.radii,
-crowd->lanes.tops,
-crowd->lanes.priorities,
-crowd->lanes.asleep,
+                      crowd->lanes.velocity_z,
+                      crowd->lanes.radii,
+                      crowd->lanes.tops,
+                      crowd->lanes.priorities,
+                      crowd->lanes.asleep,
                       crowd->chokepoints.items,
                       crowd->parkings.items,
                       crowd->groups.items,
@@ -103,8 +103,7 @@ bool wt_crowd_reserve(wt_crowd *crowd, uint32_t capacity)
         !WT_RESIZE(env, crowd->cells, capacity) || !WT_RESIZE(env, crowd->due, capacity / 64 + 1) ||
         !WT_RESIZE(env, crowd->spots, capacity) || !WT_RESIZE(env, crowd->views, capacity) ||
         !WT_RESIZE(env, crowd->first_notes, capacity) || !WT_RESIZE(env, crowd->near_chokepoint, capacity) ||
-        !reserve_lanes(env, &crowd->lanes, padded) ||
-        !wt_array_reserve(env, &crowd->requesters, capacity) ||
+        !reserve_lanes(env, &crowd->lanes, padded) || !wt_array_reserve(env, &crowd->requesters, capacity) ||
         !wt_array_reserve(env, &crowd->bodies, padded) || !WT_RESIZE(env, crowd->routes, capacity) ||
         !wt_jobs_reserve(crowd->jobs, WT_JOB_PATH, capacity) ||
         !wt_jobs_reserve(crowd->jobs, WT_JOB_EXIT, capacity) || !wt_grid_reserve(env, &crowd->grid, capacity))

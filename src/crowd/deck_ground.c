@@ -1,8 +1,8 @@
 // Baking a deck's ground.
 //
-// The bake is a cache, and goes in pieces that are the same however the steps pay for them. Only what has been
-// paid is saved: the ground is ready once that covers the whole bake. So a rollback never bakes again, and a
-// load gets the very same polygons.
+// The bake is a cache, and goes in pieces that are the same however the steps pay for them. Only what has
+// been paid is saved: the ground is ready once that covers the whole bake. So a rollback never bakes again,
+// and a load gets the very same polygons.
 #include "crowd/state.h"
 
 #include "path/landmarks.h"
@@ -38,7 +38,8 @@ uint64_t wt_stamp_with_types(const wt_decks *decks, uint64_t stamp)
 uint64_t wt_deck_stamp(const wt_decks *decks, uint32_t berth)
 {
     const wt_platform *platform = wt_platform_in(decks, berth);
-    return platform ? wt_stamp_with_types(decks, wt_platform_object(*decks->level, platform)->static_hash) : 0;
+    return platform ? wt_stamp_with_types(decks, wt_platform_object(*decks->level, platform)->static_hash)
+                    : 0;
 }
 
 bool wt_deck_is_stale(const wt_decks *decks, uint32_t berth)
@@ -81,7 +82,8 @@ bool wt_deck_begin_ground(wt_decks *decks, uint32_t berth)
     uint64_t stamp = wt_deck_stamp(decks, berth);
     if (deck->bake.stamp == stamp)
         return true;
-    wits_level *level = stamp ? wt_platform_level(decks->env, *decks->level, wt_platform_in(decks, berth)) : NULL;
+    wits_level *level =
+        stamp ? wt_platform_level(decks->env, *decks->level, wt_platform_in(decks, berth)) : NULL;
     if (stamp && !level)
         return false;
     wt_deck_free_ground(deck);
@@ -109,12 +111,14 @@ static wits_status advance_type(wt_deck *deck, wits_navmesh *mesh)
     if (mesh->polys.count == 0)
         return WITS_NO_GROUND;
     mesh->level = deck->level;
-    return wt_landmarks_attach(mesh) && wt_landmarks_advance(mesh, DECK_PIECE, &deck->bake.type_work) && !mesh->landmarks->lost
+    return wt_landmarks_attach(mesh) && wt_landmarks_advance(mesh, DECK_PIECE, &deck->bake.type_work) &&
+                   !mesh->landmarks->lost
                ? WITS_OK
                : WITS_OUT_OF_MEMORY;
 }
 
-/// A platform with no room for a type of agent is only in its way. When memory runs out, that type starts again.
+/// A platform with no room for a type of agent is only in its way. When memory runs out, that type starts
+/// again.
 static bool bake_deck_piece(const wt_decks *decks, wt_deck *deck)
 {
     wt_deck_bake *bake = &deck->bake;

@@ -38,7 +38,7 @@ typedef struct wt_deck_bake {
 typedef struct wt_deck {
     wits_object object; // the platform that the riders know of
     uint64_t stamp;     // of the platform and the types of agent that the riders know of; 0 in a vacant berth
-    uint64_t paid;      // work towards its bake, or WT_DECK_READY. Until then it carries, and nobody walks on it
+    uint64_t paid; // work towards its bake, or WT_DECK_READY. Until then it carries, and nobody walks on it
     wt_placement placement, before; // at the end of the last step, and at its start
     float dt;                       // s between those
     float rested;                   // s
@@ -135,8 +135,8 @@ void wt_deck_free_ground(wt_deck *deck);
 void wt_decks_free(wt_decks *decks);
 /// False when memory ran out.
 bool wt_decks_reserve(wt_decks *decks, uint32_t capacity);
-/// Starts the decks of platforms that are new, lets go of those that have gone, and seats whoever that concerns.
-/// It bakes the new ones for up to `work`.
+/// Starts the decks of platforms that are new, lets go of those that have gone, and seats whoever that
+/// concerns. It bakes the new ones for up to `work`.
 wits_status wt_decks_follow_level(wt_decks *decks, struct wt_crowd *crowd, uint64_t work, wits_error *error);
 /// Goes on baking them, in their turn of a step.
 wits_status wt_decks_bake(wt_decks *decks, struct wt_crowd *crowd, wt_jobs *jobs, wits_error *error);

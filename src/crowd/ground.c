@@ -226,7 +226,8 @@ static void search_for_exit(wt_crowd *crowd, wt_turn *turn, wt_slice slice)
         return;
     }
     wt_place exit;
-    wt_ground_search search = {.tried = slice.stage == WT_JOB_LONG ? agent->exits_tried : 0, .limit = slice.work};
+    wt_ground_search search = {.tried = slice.stage == WT_JOB_LONG ? agent->exits_tried : 0,
+                               .limit = slice.work};
     wt_agent_wake(crowd, slice.owner);
     if (find_agent_exit(crowd, slice.owner, &search, &exit))
         take_exit(crowd, 0, slice.owner, exit);
@@ -234,7 +235,8 @@ static void search_for_exit(wt_crowd *crowd, wt_turn *turn, wt_slice slice)
         agent->exits_tried = (uint16_t)search.tried;
     else
         give_up_ground(crowd, 0, slice.owner);
-    wt_turn_report(turn, slice, GROUND_EXIT_WORK + GROUND_LISTING_WORK * search.listed + search.work, !search.paused);
+    wt_turn_report(turn, slice, GROUND_EXIT_WORK + GROUND_LISTING_WORK * search.listed + search.work,
+                   !search.paused);
 }
 
 static void search_for_exits(wt_crowd *crowd)
@@ -242,7 +244,8 @@ static void search_for_exits(wt_crowd *crowd)
     wt_crowd_list_requests(crowd, WT_REQUEST_EXIT);
     for (uint32_t i = 0; i < crowd->requesters.count; i++) {
         uint32_t slot = (uint32_t)crowd->requesters.items[i];
-        // A search that is under way ends first, so that ground which keeps changing cannot restart it for ever.
+        // A search that is under way ends first, so that ground which keeps changing cannot restart it for
+        // ever.
         if (wt_job_stage_of(crowd->jobs, WT_JOB_EXIT, slot) == WT_JOB_LONG)
             continue;
         crowd->requests[slot] &= ~WT_REQUEST_EXIT;

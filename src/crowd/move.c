@@ -177,7 +177,8 @@ static void start_turn(wt_walker *walker, uint32_t place, float dt)
     walker->size = wt_agent_size(view->radius);
     walker->wanted = walker->repulsion = wt_v2(0, 0);
     wt_walker_take_role(walker, WT_ROLE_STANDING, 0);
-    walker->yielding = walker->turning = walker->piled = walker->walled = walker->near_sleeper = walker->obstructed = false;
+    walker->yielding = walker->turning = walker->piled = walker->walled = walker->near_sleeper =
+        walker->obstructed = false;
     walker->neighbor_count = 0;
     walker->stop_distance = walker->most_speed = WT_FAR;
     walker->goal_blocker = WT_NONE;
@@ -187,7 +188,9 @@ static void start_turn(wt_walker *walker, uint32_t place, float dt)
     agent->next_check -= walker->dt;
     walker->checks = walker->looks && agent->next_check <= 0;
     if (walker->checks)
-        agent->next_check = wt_min(MOVE_CHECK_INTERVAL * wt_tier_slowdown(crowd->actors, walker->tier), MOVE_LONGEST_CHECK_INTERVAL) * (1 + MOVE_CHECK_SPREAD * (agent->tiebreak - 0.5f));
+        agent->next_check = wt_min(MOVE_CHECK_INTERVAL * wt_tier_slowdown(crowd->actors, walker->tier),
+                                   MOVE_LONGEST_CHECK_INTERVAL) *
+                            (1 + MOVE_CHECK_SPREAD * (agent->tiebreak - 0.5f));
 }
 
 static void move_agents(void *job, uint32_t begin, uint32_t end, uint32_t worker)

@@ -10,7 +10,7 @@
 #define SCAN_BERTH 0.2f        // sizes: the gap that it likes to pass by
 #define SCAN_RANGE_SHARE 0.75f // of what it walks within its horizon: the furthest that it looks
 #define SCAN_RANGE_RATE 2.0f   // 1/s at which its range grows or shrinks
-#define SCAN_NOWHERE 1e15f // m
+#define SCAN_NOWHERE 1e15f     // m
 #define SCAN_SAME_SPOT 1e-5f   // m
 #define SCAN_PILED                                                                                           \
     (1.2f * WT_MOST_OVERLAP)     // m of overlap that count towards a pile: more than walking leads to
@@ -212,7 +212,8 @@ void wt_walker_find_contacts(wt_walker *walker)
     start_scan(&scan, walker);
     const wt_agent *agent = walker->agent;
     float speed = wt_length2(agent->velocity);
-    scan.touch = 2 * wt_min(speed + agent->acceleration * walker->dt, wt_max(walker->stride_speed, speed)) * walker->dt;
+    scan.touch = 2 * wt_min(speed + agent->acceleration * walker->dt, wt_max(walker->stride_speed, speed)) *
+                 walker->dt;
     scan.range = scan.touch + scan.radius + walker->crowd->largest_radius;
     WT_DISPATCH(walker->crowd->env, scan_for_contacts)(&scan);
     finish_scan(&scan);

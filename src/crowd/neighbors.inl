@@ -15,7 +15,8 @@ WT_KERNEL void WT_LANED(measure_finds)(const neighbor_scan *scan, scan_finds *fi
         wt_lanes scale = wt_div(wt_splat(1), wt_most(distance, least));
         wt_store(finds->x + i, wt_mul(x, scale));
         wt_store(finds->z + i, wt_mul(z, scale));
-        wt_store(finds->gaps + i, wt_sub(distance, wt_add(wt_splat(scan->radius), wt_load(finds->radii + i))));
+        wt_store(finds->gaps + i,
+                 wt_sub(distance, wt_add(wt_splat(scan->radius), wt_load(finds->radii + i))));
         for (uint32_t bits = wt_bits(wt_less_equal(distance, least)); bits; bits &= bits - 1)
             scatter_from(scan->walker, finds, i + wt_lowest_bit(bits));
     }
@@ -109,7 +110,8 @@ WT_KERNEL void WT_LANED(scan_for_collisions)(const neighbor_scan *scan, uint32_t
     push =
         wt_mul(push, wt_div(closing, wt_add(wt_most(closing, zero), wt_mul(reach, wt_splat(SCAN_GRAZING)))));
     // Those of a worse priority do most of the swerving, and among equals the small.
-    wt_lanes small = wt_less(wt_mul(wt_load(scan->lanes->radii + i), wt_splat(WT_LARGER)), wt_splat(scan->radius));
+    wt_lanes small =
+        wt_less(wt_mul(wt_load(scan->lanes->radii + i), wt_splat(WT_LARGER)), wt_splat(scan->radius));
     wt_lanes lesser = wt_less(wt_splat(scan->priority),
                               wt_add(wt_load(scan->lanes->priorities + i), wt_and(small, wt_splat(0.5f))));
     push = wt_mul(push, wt_select(lesser, wt_splat(SCAN_PRIORITY_SHARE), wt_splat(1)));
@@ -152,7 +154,8 @@ WT_KERNEL WT_LANED(scan_bodies) WT_LANED(scan_load)(const neighbor_scan *scan, u
     wt_lanes level = wt_and(wt_less(wt_load(grid->y + i), wt_splat(scan->top)),
                             wt_less(wt_splat(scan->at.y), wt_load(scan->lanes->tops + i)));
     return (WT_LANED(scan_bodies)){
-        x, z, wt_add(wt_mul(x, x), wt_mul(z, z)), wt_add(wt_load(scan->lanes->radii + i), wt_splat(scan->radius)),
+        x, z, wt_add(wt_mul(x, x), wt_mul(z, z)),
+        wt_add(wt_load(scan->lanes->radii + i), wt_splat(scan->radius)),
         wt_and(level, wt_less(wt_load(places), wt_splat((float)(int32_t)(end - i))))};
 }
 

@@ -215,6 +215,15 @@ static bool seek_passing_place(wt_crowd *crowd, uint32_t slot, uint32_t walker)
 
 // Coming out, and going back
 
+/// A walker must be past the post too, since it may yet have to back out. Those who go home follow each other
+/// in.
+static bool has_yet_to_pass(const wt_agent *agent, const wt_parking *parking, float size, float range)
+{
+    return wt_route_runs_by(agent, parking->mouth, PASSING_MOUTH_WIDTH * size, range) ||
+           (wt_agent_busy(agent) &&
+            wt_route_runs_by(agent, parking->post, PASSING_MOUTH_WIDTH * size, range));
+}
+
 /// Whether anyone is still to go through the corridor first: a walker, or one whose post is deeper in.
 static bool corridor_is_wanted(const wt_crowd *crowd, const wt_parking *parking)
 {
@@ -233,9 +242,8 @@ static bool corridor_is_wanted(const wt_crowd *crowd, const wt_parking *parking)
             if (!wt_agent_travels(agent) || agent->stopped || agent->stuck || agent->speed == 0 ||
                 agent->poly == WT_NONE || distance > range)
                 continue;
-            if (agent->corner_count == 0
-                    ? distance < PASSING_NOTICE * size
-                    : wt_route_runs_by(agent, parking->mouth, PASSING_MOUTH_WIDTH * size, range))
+            if (agent->corner_count == 0 ? distance < PASSING_NOTICE * size
+                                         : has_yet_to_pass(agent, parking, size, range))
                 return true;
         }
     return false;

@@ -188,8 +188,8 @@ static bool goal_is_filled(const wt_walker *walker)
 
 static bool can_get_no_nearer(const wt_walker *walker)
 {
-    return (wt_agent_goes_home(walker->agent) && walker->agent->stalled > STALL_GIVE_UP) || goal_is_held(walker) ||
-           goal_is_parked_in(walker) || goal_is_filled(walker);
+    return (wt_agent_goes_home(walker->agent) && walker->agent->stalled > STALL_GIVE_UP) ||
+           goal_is_held(walker) || goal_is_parked_in(walker) || goal_is_filled(walker);
 }
 
 static void check_arrival(const wt_walker *walker)

@@ -27,11 +27,11 @@ enum {
 
 /// Bits of `rest`, which tell what a step may skip of a body.
 enum {
-    WT_REST_ASLEEP = 1, // it takes no turn
-    WT_REST_VIEWED = 2, // its view is up to date. Not saved
-    WT_REST_MOVING = 4, // in its last turn
-    WT_REST_VACANT = 8, // the slot had no actor when it fell asleep
-    WT_REST_BLIND = 16, // it need not look round in every turn: see turns.c
+    WT_REST_ASLEEP = 1,  // it takes no turn
+    WT_REST_VIEWED = 2,  // its view is up to date. Not saved
+    WT_REST_MOVING = 4,  // in its last turn
+    WT_REST_VACANT = 8,  // the slot had no actor when it fell asleep
+    WT_REST_BLIND = 16,  // it need not look round in every turn: see turns.c
     WT_REST_JAMMED = 32, // it has been held up for some time
 };
 
@@ -89,7 +89,8 @@ typedef struct wt_body_view {
     bool asleep;
 } wt_body_view;
 
-/// What the searches for neighbours read of each body, besides the grid's own coordinates, in the grid's order.
+/// What the searches for neighbours read of each body, besides the grid's own coordinates, in the grid's
+/// order.
 typedef struct wt_body_lanes {
     float *velocity_x, *velocity_z, *radii, *tops, *priorities;
     uint8_t *asleep; // so that a search for sleepers skips a throng at once
@@ -185,9 +186,9 @@ struct wt_crowd {
     uint64_t *due;     // a bit for each place in the grid
     uint32_t sleepers;
     wt_pace paces[WT_TIERS][2]; // and by whether they are jammed
-    uint64_t created;     // of the actors, when vacant slots were last looked over
+    uint64_t created;           // of the actors, when vacant slots were last looked over
     wt_grid grid;
-    float drift;  // m by which a body may lie outside its cell; WT_FAR if the grid must be rebuilt
+    float drift; // m by which a body may lie outside its cell; WT_FAR if the grid must be rebuilt
     wt_body_lanes lanes;
     float largest_radius;
     WT_ARRAY(wt_dynamic_obstacle) obstacles;
@@ -341,8 +342,8 @@ wt_plan_outcome wt_plan_lane(wt_crowd *crowd, uint32_t slot, uint64_t *spent);
 void wt_crowd_survey(wt_crowd *crowd);
 wt_mobility wt_mobility_of(const wt_crowd *crowd, uint32_t slot);
 
-/// Whether, by the survey, a slot is vacant, or its actor is dead or is not moved by wits. Such a one is awake
-/// only from a change to it until it has roused those round it.
+/// Whether, by the survey, a slot is vacant, or its actor is dead or is not moved by wits. Such a one is
+/// awake only from a change to it until it has roused those round it.
 static inline bool wt_takes_no_turns(const wt_crowd *crowd, uint32_t slot)
 {
     return crowd->views[slot].mobility == WT_BODY_ABSENT || crowd->agents[slot].mode == WT_MODE_NONE;

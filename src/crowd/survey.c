@@ -6,7 +6,7 @@
 #include "crowd/state.h"
 
 #define SURVEY_GRAIN 512
-#define SURVEY_PREFETCH 8 // bodies ahead
+#define SURVEY_PREFETCH 8       // bodies ahead
 #define SURVEY_NOWHERE 1e15f    // m
 #define SURVEY_ARRIVING 4.0f    // m from its destination
 #define SURVEY_CELL 8.0f        // mean radii
@@ -65,7 +65,8 @@ static void view_listed_bodies(void *job, uint32_t begin, uint32_t end, uint32_t
     wt_crowd *crowd = job;
     for (uint32_t i = begin; i < end; i++) {
         uint32_t slot = crowd->bodies.items[i];
-        const wt_agent *later = &crowd->agents[crowd->bodies.items[wt_min_uint(i + SURVEY_PREFETCH, end - 1)]];
+        const wt_agent *later =
+            &crowd->agents[crowd->bodies.items[wt_min_uint(i + SURVEY_PREFETCH, end - 1)]];
         WT_PREFETCH(&later->velocity);
         wt_prefetch_bytes(&later->remaining, sizeof *later - offsetof(wt_agent, remaining));
         crowd->spots[slot] = view_body(crowd, slot, &crowd->views[slot]);

@@ -6,13 +6,13 @@
 // follows its path and keeps off bodies and walls as always, and holds the dodge that it last chose.
 #include "crowd/walker.h"
 
-#define TURN_LONGEST 0.3334f  // s: in a far tier
-#define TURN_BLIND 0.1001f    // s between two looks, times the slowdown of its tier
+#define TURN_LONGEST 0.3334f // s: in a far tier
+#define TURN_BLIND 0.1001f   // s between two looks, times the slowdown of its tier
 #define TURN_LONGEST_BLIND 1.001f
-#define TURN_JAMMED 1.0f      // s of being hindered
+#define TURN_JAMMED 1.0f // s of being hindered
 #define TURN_STRIDE_GROWTH 1.3f
-#define TURN_PEACE 2.0f            // s since it last gave way, before it may sleep
-#define TURN_WAKING_GAP 2.0f       // sizes of the larger body
+#define TURN_PEACE 2.0f      // s since it last gave way, before it may sleep
+#define TURN_WAKING_GAP 2.0f // sizes of the larger body
 
 void wt_crowd_list_restless(wt_crowd *crowd, uint8_t bit)
 {
@@ -77,7 +77,8 @@ bool wt_walker_must_look(const wt_walker *walker)
     if (!(crowd->rest[walker->slot] & WT_REST_BLIND) || crowd->first_notes[walker->slot])
         return true;
     const wt_pace *pace = pace_of(crowd, walker->slot);
-    return (crowd->beat + walker->slot) % pace->look_moves == 0 || walker->elapsed + walker->dt > pace->longest_blind;
+    return (crowd->beat + walker->slot) % pace->look_moves == 0 ||
+           walker->elapsed + walker->dt > pace->longest_blind;
 }
 
 float wt_walker_stride_speed(const wt_walker *walker)
@@ -85,7 +86,8 @@ float wt_walker_stride_speed(const wt_walker *walker)
     const wt_agent *agent = walker->agent;
     if (walker->tier == 0 || agent->hindered == 0)
         return agent->speed;
-    return wt_min(agent->speed, wt_max(walker->size / walker->dt, TURN_STRIDE_GROWTH * wt_length2(agent->velocity)));
+    return wt_min(agent->speed,
+                  wt_max(walker->size / walker->dt, TURN_STRIDE_GROWTH * wt_length2(agent->velocity)));
 }
 
 // Falling asleep
@@ -205,7 +207,8 @@ uint32_t wt_crowd_list_turns(wt_crowd *crowd, float dt)
     for (uint32_t i = 0; i < crowd->bodies.count; i++) {
         uint32_t slot = crowd->bodies.items[i];
         const wt_pace *pace = pace_of(crowd, slot);
-        if (pace->turn_moves > 1 && (crowd->beat + slot) % pace->turn_moves != 0 && crowd->owed[slot] + 2 * dt <= pace->longest_turn) {
+        if (pace->turn_moves > 1 && (crowd->beat + slot) % pace->turn_moves != 0 &&
+            crowd->owed[slot] + 2 * dt <= pace->longest_turn) {
             crowd->owed[slot] += dt;
             resting_movers += (crowd->rest[slot] & WT_REST_MOVING) != 0;
             continue;

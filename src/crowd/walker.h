@@ -30,11 +30,11 @@ typedef struct wt_walker {
     float dt;         // s for which it moves
     float elapsed;    // s since it last looked round, to the end of this move
     float radius, height;
-    float size;      // see wt_agent_size
-    float top_speed; // on the area where it stands
+    float size;         // see wt_agent_size
+    float top_speed;    // on the area where it stands
     float stride_speed; // the most that it will reach in this turn: see wt_walker_stride_speed
-    bool looks;      // in this turn it looks round: see turns.c
-    bool checks;     // in this turn it does what is done only now and then
+    bool looks;         // in this turn it looks round: see turns.c
+    bool checks;        // in this turn it does what is done only now and then
 
     wt_vec2 wanted;
     wt_vec2 unhindered; // `wanted`, before it gave way to other bodies

@@ -148,7 +148,8 @@ static uint32_t steer_round_neighbors(wt_walker *walker)
         const wt_body_view *other = wt_view_of(walker, neighbor);
         if (wt_walker_must_go_round(walker, neighbor, other))
             rooted |= 1u << i;
-        opposed = opposed || (other->mobility == WT_BODY_WALKS && wt_dot2(neighbor->toward, walker->wanted) > 0);
+        opposed =
+            opposed || (other->mobility == WT_BODY_WALKS && wt_dot2(neighbor->toward, walker->wanted) > 0);
     }
     if (rooted)
         wt_walker_avoid_firm_body(walker);
@@ -191,13 +192,14 @@ void wt_walker_yield(wt_walker *walker)
         const wt_body_view *other = wt_view_of(walker, neighbor);
         float lead = wt_lead_over(&other->right_of_way, &walker->right_of_way);
         // Nor does one who stands make room for its own follower, who would only come after it.
-        if (lead <= 0 || neighbor->gap > YIELD_RANGE * wt_max(walker->size, other->radius) || rooted >> i & 1 ||
-            passes_clear(walker, neighbor, other, berth) || confronts(walker, neighbor, other) ||
-            (!walks && other->followed == walker->slot))
+        if (lead <= 0 || neighbor->gap > YIELD_RANGE * wt_max(walker->size, other->radius) ||
+            rooted >> i & 1 || passes_clear(walker, neighbor, other, berth) ||
+            confronts(walker, neighbor, other) || (!walks && other->followed == walker->slot))
             continue;
         float speed = retreat_speed(walker, neighbor, other);
         wanted = back_away(wanted, neighbor, other, speed, sidestep);
-        if (speed > YIELD_PUSHED && lead > YIELD_RELAY_LOSS && lead >= pusher_lead && passes_push_on(&other->right_of_way))
+        if (speed > YIELD_PUSHED && lead > YIELD_RELAY_LOSS && lead >= pusher_lead &&
+            passes_push_on(&other->right_of_way))
             pusher = neighbor, pusher_lead = lead, pusher_speed = speed;
     }
     walker->wanted = wanted;

@@ -40,7 +40,8 @@ static void shape_grid(wt_grid *grid, const wits_vec3 *points, const uint32_t *i
     float across = wt_min((high.x - low.x) * (float)grid->per_metre + 2, most);
     float down = wt_min((high.z - low.z) * (float)grid->per_metre + 2, most);
     grid->columns = grid->rows = 1;
-    for (uint32_t bits = count > GRID_PADDING ? grid_cell_bits(count) : 0; bits > 0 && (across > 1 || down > 1); bits--) {
+    for (uint32_t bits = count > GRID_PADDING ? grid_cell_bits(count) : 0;
+         bits > 0 && (across > 1 || down > 1); bits--) {
         if (across >= down) {
             grid->columns *= 2;
             across *= 0.5f;
@@ -51,8 +52,8 @@ static void shape_grid(wt_grid *grid, const wits_vec3 *points, const uint32_t *i
     }
 }
 
-/// A counting sort. Counts go two places up, so that placing the points leaves each cell's start in place. The
-/// grid is a copy, which the compiler need not read again after each store.
+/// A counting sort. Counts go two places up, so that placing the points leaves each cell's start in place.
+/// The grid is a copy, which the compiler need not read again after each store.
 static void sort_into_cells(wt_grid grid, const wits_vec3 *points, const uint32_t *ids)
 {
     uint32_t cell_count = grid.columns * grid.rows;

@@ -17,7 +17,7 @@ static const float steepest_followed =
 static const float shortest_stride = 0.05f;
 
 enum {
-    MOST_WALLS = 8, // a ray that meets more is blocked, whatever they are
+    MOST_WALLS = 8,   // a ray that meets more is blocked, whatever they are
     EDGE_LENIENCE = 4 // steps of the lattice by which a point on baked ground may lie outside it
 };
 
@@ -289,7 +289,8 @@ static bool nearest_on_side(wt_nearest_query query, side_rule rule, wt_ground_se
             search->paused = search->work > search->limit;
             if (search->paused)
                 return false;
-            search->work += (uint64_t)(rule.work_per_metre * (1 + wt_flat_distance(query.point, candidates[i].at)));
+            search->work +=
+                (uint64_t)(rule.work_per_metre * (1 + wt_flat_distance(query.point, candidates[i].at)));
             if (rule.test(query.mesh, query.point, candidates[i].at)) {
                 *place = candidates[i];
                 return true;
@@ -300,7 +301,8 @@ static bool nearest_on_side(wt_nearest_query query, side_rule rule, wt_ground_se
     return false;
 }
 
-static bool walk_out(const wits_navmesh *mesh, wits_vec3 feet, float range, uint32_t areas, wt_ground_search *search, wt_place *place)
+static bool walk_out(const wits_navmesh *mesh, wits_vec3 feet, float range, uint32_t areas,
+                     wt_ground_search *search, wt_place *place)
 {
     wt_nearest_query query = wt_nearest_query_of(mesh, feet, range, areas);
     query.grade = steepest_grade(mesh);
@@ -381,7 +383,8 @@ bool wt_nav_find_footing(const wits_navmesh *mesh, wits_vec3 feet, wt_place *pla
            (wt_flat_distance(feet, place->at) <= mesh->unit || ground_is_in_view(mesh, feet, place->at));
 }
 
-bool wt_nav_find_exit(const wits_navmesh *mesh, wits_vec3 feet, float range, wt_ground_search *search, wt_place *place)
+bool wt_nav_find_exit(const wits_navmesh *mesh, wits_vec3 feet, float range, wt_ground_search *search,
+                      wt_place *place)
 {
     if (wt_nav_find_footing(mesh, feet, place))
         return true;

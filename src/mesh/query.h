@@ -53,17 +53,19 @@ bool wt_nav_find_ground(const wits_navmesh *mesh, wits_vec3 point, float range, 
                         bool prefer_below, wt_place *place);
 /// A search among candidates that pauses once it has done so much work, in the scheduler's units.
 typedef struct wt_ground_search {
-    uint32_t tried; // candidates that have failed: 0 at first, and all that is kept from one slice to the next
+    uint32_t
+        tried; // candidates that have failed: 0 at first, and all that is kept from one slice to the next
     uint64_t limit;
     uint64_t work;
     uint32_t listed; // candidates in this slice, with those that it skipped
     bool paused;
 } wt_ground_search;
 
-/// wt_nav_find_ground for an agent whose ground has been taken from under its feet: the nearest that it can walk to in
-/// a straight line, through whatever it is now inside of. Where its floor has gone too, it starts from the
-/// surface straight below, or else above. It never gives ground beyond a wall.
-bool wt_nav_find_exit(const wits_navmesh *mesh, wits_vec3 feet, float range, wt_ground_search *search, wt_place *place);
+/// wt_nav_find_ground for an agent whose ground has been taken from under its feet: the nearest that it can
+/// walk to in a straight line, through whatever it is now inside of. Where its floor has gone too, it starts
+/// from the surface straight below, or else above. It never gives ground beyond a wall.
+bool wt_nav_find_exit(const wits_navmesh *mesh, wits_vec3 feet, float range, wt_ground_search *search,
+                      wt_place *place);
 /// Its first and cheap part: the ground that is still under the feet, or within a radius of them.
 bool wt_nav_find_footing(const wits_navmesh *mesh, wits_vec3 feet, wt_place *place);
 /// wt_nav_find_ground by a filter, failing with WITS_NOT_FOUND and a message that calls the point `name`. It

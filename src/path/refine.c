@@ -142,8 +142,9 @@ static uint32_t next_rail(const wt_refinement *job, uint32_t rail, bool forwards
     uint32_t edge = forwards ? wt_next_edge(mesh, rail) : wt_previous_edge(mesh, rail);
     while (wt_edge_open(&edges[edge], inside))
         edge = forwards ? wt_next_edge(mesh, edges[edge].twin) : wt_previous_edge(mesh, edges[edge].twin);
-    return wt_edge_open(&edges[edge], wt_areas_costing(job->mesh, job->plan, costs[edges[rail].across_area])) ? edge
-                                                                                                   : WT_NONE;
+    return wt_edge_open(&edges[edge], wt_areas_costing(job->mesh, job->plan, costs[edges[rail].across_area]))
+               ? edge
+               : WT_NONE;
 }
 
 static bool slide_along_border(wt_refinement *job, wt_bend *bend)

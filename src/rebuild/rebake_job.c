@@ -258,7 +258,7 @@ static bool advance_tile(wits_navmesh *mesh, const wits_level *level, uint64_t b
 }
 
 static wits_status work_on_tiles(wits_navmesh *mesh, const wits_level *level, uint64_t budget, uint64_t *work,
-                              wits_error *error)
+                                 wits_error *error)
 {
     wt_rebake_job *job = &mesh->store->job;
     uint64_t end = *work + budget;

@@ -1,5 +1,5 @@
-// Baking a whole level in pieces, for a step's budget. Every tile waits as if the level had just been added to
-// an empty navmesh, and the job of rebakes does the rest.
+// Baking a whole level in pieces, for a step's budget. Every tile waits as if the level had just been added
+// to an empty navmesh, and the job of rebakes does the rest.
 #include "rebuild/navmesh.h"
 #include "rebuild/rebake_job.h"
 #include "rebuild/waiting.h"

@@ -56,7 +56,8 @@ static void archive_attention_load(wt_archive *archive, wt_attention_load *load)
     if (!used)
         return;
     wt_archive_bytes(archive, load, sizeof *load);
-    const double times[] = {load->ears_busy_until, load->news_busy_until, load->din_until, load->next_cry, load->absorbed_until};
+    const double times[] = {load->ears_busy_until, load->news_busy_until, load->din_until, load->next_cry,
+                            load->absorbed_until};
     for (uint32_t i = 0; wt_loading(archive) && i < WT_COUNT(times); i++)
         wt_archive_check(archive, fabs(times[i]) <= WT_RECORD_BOUND, "an actor's attention");
 }

@@ -1,10 +1,10 @@
 // Making sounds, and what listeners make of them.
 #include "sense/sound.h"
 
-#define SAME_SOUND_DISTANCE 1.0f // sounds of no one's that are this near count as one
-#define CRY_INTERVAL 0.5         // seconds between two cries of pain
+#define SAME_SOUND_DISTANCE 1.0f     // sounds of no one's that are this near count as one
+#define CRY_INTERVAL 0.5             // seconds between two cries of pain
 #define FOOTSTEPS_MOST_SLOWDOWN 4.0f // in far tiers: any rarer, and a runner could pass a listener unheard
-#define LISTENER_BATCH 16        // whose records are sent for together, so that the waits overlap
+#define LISTENER_BATCH 16            // whose records are sent for together, so that the waits overlap
 
 // A listener whose attention is spent hears only what is more salient than all its recent sounds. Salience is
 // the natural logarithm of a volume, so each of these is a factor.
@@ -66,7 +66,8 @@ void wt_footsteps_step(wt_senses *senses)
         if (!wt_time_has_come(senses, due[slot]))
             continue;
         const wits_footsteps_def *def = &wt_sensors_of(senses, slot)->settings.footsteps;
-        due[slot] = wt_next_update(senses, def->interval * wt_min(wt_actor_slowdown(actors, slot), FOOTSTEPS_MOST_SLOWDOWN), slot);
+        due[slot] = wt_next_update(
+            senses, def->interval * wt_min(wt_actor_slowdown(actors, slot), FOOTSTEPS_MOST_SLOWDOWN), slot);
         float speed = wt_length2(wt_flat(actors->velocities[slot]));
         if (speed <= def->least_speed || wt_actor_dead(actors, slot))
             continue;
@@ -130,7 +131,8 @@ static void order_listeners(const wt_senses *senses, wt_sense_worker *worker, ui
             found->items[found->count++] = 64 * word + wt_lowest_bit(left);
 }
 
-void wt_gather_listeners(wt_senses *senses, wt_sense_worker *worker, wt_sound *sound, uint32_t most, bool again)
+void wt_gather_listeners(wt_senses *senses, wt_sense_worker *worker, wt_sound *sound, uint32_t most,
+                         bool again)
 {
     const wt_actors *actors = senses->actors;
     uint32_t source = wt_actors_find(actors, sound->noise.source);

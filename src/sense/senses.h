@@ -66,7 +66,8 @@ static inline bool wt_sound_startles(wits_sound_kind kind)
     return kind == WITS_SOUND_GUNSHOT || kind == WITS_SOUND_EXPLOSION;
 }
 
-/// Until that time it has all that it needs of its focus: it does not look again, and hears only what startles.
+/// Until that time it has all that it needs of its focus: it does not look again, and hears only what
+/// startles.
 void wt_senses_absorb(wt_senses *senses, uint32_t slot, double time);
 /// Marks its percepts of a sense as WITS_PERCEPT_HANDLED. A new sound or hit comes unmarked.
 void wt_senses_handle(wt_senses *senses, uint32_t slot, wits_sense sense);

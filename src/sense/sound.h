@@ -24,9 +24,10 @@ uint32_t wt_sound_go_round(const wt_senses *senses, const wt_sound *sound, const
 // hearing.c
 
 /// Adds as candidates up to `most` who might hear the sound, from its `next_slot` on, and takes some of their
-/// attention. It moves `next_slot` on, or back to 0 after the last. If the sound comes `again`, it leaves out those
-/// who have heard it.
-void wt_gather_listeners(wt_senses *senses, wt_sense_worker *worker, wt_sound *sound, uint32_t most, bool again);
+/// attention. It moves `next_slot` on, or back to 0 after the last. If the sound comes `again`, it leaves out
+/// those who have heard it.
+void wt_gather_listeners(wt_senses *senses, wt_sense_worker *worker, wt_sound *sound, uint32_t most,
+                         bool again);
 /// Those for whom it is loud enough hear it, and the rest get their attention back. With `flooding`, so do
 /// those for whom a detour may yet be louder.
 void wt_hear_sound(wt_senses *senses, const wt_sound *sound, const wt_candidate *listeners, uint32_t count,

@@ -18,7 +18,7 @@ enum {
     SOUND_FOUND_PER_UNIT = 2, // actors in range that are looked at
     SOUND_OWN_WORK = 15,
     SOUND_LISTENER_WORK = 75, // a ray through a dense level, a percept and an event
-    SOUND_MUFFLED_WORK = 50, // more for one whose ray meets walls, since it goes on through them
+    SOUND_MUFFLED_WORK = 50,  // more for one whose ray meets walls, since it goes on through them
     SOUND_WORK_PER_METRE = 8, // of such a ray
     SOUND_DETOUR_WORK = 60,   // and more again to find its way round
     SOUNDS_IN_A_BATCH = 16,
@@ -96,11 +96,13 @@ static uint64_t scan_for_listeners(wt_senses *senses, uint32_t place, bool again
 
 static uint64_t work_through_walls(const wt_candidate *listener)
 {
-    return SOUND_MUFFLED_WORK + (uint64_t)(SOUND_WORK_PER_METRE * wt_min(listener->distance, SOUND_LONGEST_COUNTED));
+    return SOUND_MUFFLED_WORK +
+           (uint64_t)(SOUND_WORK_PER_METRE * wt_min(listener->distance, SOUND_LONGEST_COUNTED));
 }
 
 // Returns the work beyond what scan_for_listeners has counted.
-static uint64_t cast_at_listeners(const wt_senses *senses, const wt_scan *scan, const wt_sound *sound, float *reach)
+static uint64_t cast_at_listeners(const wt_senses *senses, const wt_scan *scan, const wt_sound *sound,
+                                  float *reach)
 {
     wt_candidate *listeners = wt_scan_candidates(senses, scan);
     uint64_t work = 0;
@@ -168,7 +170,8 @@ static void end_first_slice(wt_senses *senses, wt_turn *turn, wt_slice slice, ui
     sound->reach = sound->long_reach = wt_max(sound->long_reach, flooding ? sound->reach : 0);
     wt_turn_report(turn, slice, spent, sound->next_slot > 0 || sound->long_reach == 0);
     if (sound->next_slot > 0)
-        wt_job_add(senses->jobs, WT_JOB_SOUND, slice.owner, delay_of_sound(senses->actors, &sound->noise)); // it has its room
+        wt_job_add(senses->jobs, WT_JOB_SOUND, slice.owner,
+                   delay_of_sound(senses->actors, &sound->noise)); // it has its room
     else if (sound->long_reach == 0)
         retire_sound(&senses->sounds, slice.owner);
 }
@@ -225,7 +228,8 @@ static uint64_t let_more_hear(wt_senses *senses, uint32_t place, const wt_distan
     return work;
 }
 
-// Adds to `spent`, and returns whether it is still running. One that there is no time or no ground for is given up.
+// Adds to `spent`, and returns whether it is still running. One that there is no time or no ground for is
+// given up.
 static bool advance_long_flood(wt_senses *senses, wt_slice slice, uint64_t *spent)
 {
     wt_sound_queue *queue = &senses->sounds;
@@ -326,7 +330,8 @@ static void archive_queued_sound(wt_archive *archive, wt_sound *sound)
     wt_archive_check(
         archive,
         wt_length3(sound->noise.at) <= WT_RECORD_BOUND && fabsf(sound->noise.loudness) <= WT_MAX_LOUDNESS &&
-            fabsf(sound->height) <= WT_MAX_COORDINATE && fabsf(sound->reach) <= 4 * WT_MAX_COORDINATE && wt_zero_to(sound->long_reach, 4 * WT_MAX_COORDINATE),
+            fabsf(sound->height) <= WT_MAX_COORDINATE && fabsf(sound->reach) <= 4 * WT_MAX_COORDINATE &&
+            wt_zero_to(sound->long_reach, 4 * WT_MAX_COORDINATE),
         "a sound");
 }
 

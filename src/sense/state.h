@@ -42,7 +42,7 @@ typedef struct wt_attention_load {
     double din_until;                        // encodes the most salient of its recent sounds; see hearing.c
     uint64_t news_targets;                   // a bit for each target of recent news, by its slot modulo 64
     double next_cry;                         // it does not cry out in pain again before then
-    double absorbed_until; // see wt_senses_absorb
+    double absorbed_until;                   // see wt_senses_absorb
     wits_actor focus;                        // see wt_senses_focus
 } wt_attention_load;
 

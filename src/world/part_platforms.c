@@ -7,7 +7,8 @@
 
 wits_status wt_world_follow_platforms(wits_world *world, wits_error *error)
 {
-    return wt_decks_follow_level(&world->decks, world->crowd, world->steps == 0 ? UINT64_MAX : LIFT_WORK, error);
+    return wt_decks_follow_level(&world->decks, world->crowd, world->steps == 0 ? UINT64_MAX : LIFT_WORK,
+                                 error);
 }
 
 /// What a rider knows of places on its own platform moves with that.

@@ -15,8 +15,8 @@ static wits_status take_changes(wits_world *world, float dt, wits_error *error)
         status = status ? status : begun;
     }
     world->events.now += dt;
-    wits_status baked =
-        wt_decks_follow_level(&world->decks, world->crowd, 0, status ? NULL : error); // the script may have added one
+    wits_status baked = wt_decks_follow_level(&world->decks, world->crowd, 0,
+                                              status ? NULL : error); // the script may have added one
     status = status ? status : baked;
     wt_level_step(world->level, dt);
     wits_status followed = wt_nav_follow_level(world->meshes, world->mesh_count, world->level, &world->jobs,

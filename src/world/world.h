@@ -47,8 +47,9 @@ struct wits_world {
 // The phases of a step, in order. Each does what it can, and leaves its part sound whatever it returns. A
 // callback may add actors, which moves every array that is indexed by slot: hold no pointer across one.
 
-/// Takes up the platforms that the game has added, for whatever may put an actor or a goal on one before the next
-/// step does. Until the world's first step it bakes them whole, and later only as much as a small one takes.
+/// Takes up the platforms that the game has added, for whatever may put an actor or a goal on one before the
+/// next step does. Until the world's first step it bakes them whole, and later only as much as a small one
+/// takes.
 wits_status wt_world_follow_platforms(wits_world *world, wits_error *error);
 /// In the phase of changes, once the level has moved and the navmeshes have followed it.
 wits_status wt_world_move_platforms(wits_world *world, float dt, wits_error *error);

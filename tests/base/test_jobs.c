@@ -156,5 +156,6 @@ TEST(loaded_jobs_go_on_as_the_saved_ones)
     wt_jobs_free(&reloaded.jobs);
 }
 
-TEST_MAIN(RUN(a_short_job_waits_for_no_backlog), RUN(what_cannot_wait_takes_up_to_half_of_the_budget), RUN(jobs_near_a_player_go_first),
-          RUN(no_job_starves_under_a_flood_of_urgent_ones), RUN(loaded_jobs_go_on_as_the_saved_ones))
+TEST_MAIN(RUN(a_short_job_waits_for_no_backlog), RUN(what_cannot_wait_takes_up_to_half_of_the_budget),
+          RUN(jobs_near_a_player_go_first), RUN(no_job_starves_under_a_flood_of_urgent_ones),
+          RUN(loaded_jobs_go_on_as_the_saved_ones))

@@ -325,5 +325,6 @@ TEST_MAIN(RUN(sight_tracks_the_nearest_enemies_and_whoever_hurts_it),
           RUN(many_reports_of_one_intruder_do_not_drown_the_one_of_another),
           RUN(a_battle_costs_each_soldier_bounded_rays_and_memory),
           RUN(a_long_flood_is_heard_later_and_alike_even_across_a_save),
-          RUN(a_crowd_hears_a_sound_over_several_steps_just_as_it_would_at_once), RUN(the_slab_of_records_keeps_ranges_apart_and_uses_its_room_again),
+          RUN(a_crowd_hears_a_sound_over_several_steps_just_as_it_would_at_once),
+          RUN(the_slab_of_records_keeps_ranges_apart_and_uses_its_room_again),
           RUN(actors_within_a_radius_come_nearest_first))
