@@ -16,6 +16,7 @@
 #define GROUND_LOST_DELAY 60   // steps for which one who keeps looking lets others go first
 #define GROUND_NOTICED 0.05f   // m: a shorter displacement is only the navmesh's own rounding
 #define GROUND_GRAIN 64
+#define GROUND_PREFETCH 16 // agents ahead
 #define GROUND_TIGHT_FIT                                                                                     \
     3.0f // a navmesh that is too small for a body fits this many times worse than one as much too large
 
@@ -202,8 +203,11 @@ static void land_listed_agents(void *job, uint32_t begin, uint32_t end, uint32_t
 static void list_unsettled(wt_crowd *crowd, uint32_t changed_types)
 {
     crowd->requesters.count = 0;
-    for (uint32_t slot = 0; slot < wt_actors_span(crowd->actors); slot++) {
-        const wt_agent *agent = &crowd->agents[slot];
+    for (uint32_t slot = 0, span = wt_actors_span(crowd->actors); slot < span; slot++) {
+        const wt_agent *agent = &crowd->agents[slot],
+                       *later = &crowd->agents[wt_min_uint(slot + GROUND_PREFETCH, span - 1)];
+        WT_PREFETCH(&later->at);
+        wt_prefetch_bytes(&later->poly, offsetof(wt_agent, names_type) - offsetof(wt_agent, poly));
         if (agent->mode == WT_MODE_NONE || !(changed_types >> agent->type & 1))
             continue;
         const wits_navmesh *mesh = wt_mesh_of(crowd, agent);

@@ -6,13 +6,13 @@
 #include "crowd/state.h"
 
 #define SURVEY_GRAIN 512
-#define SURVEY_PREFETCH 8       // bodies ahead
-#define SURVEY_NOWHERE 1e15f    // m
-#define SURVEY_ARRIVING 4.0f    // m from its destination
-#define SURVEY_CELL 8.0f        // mean radii
-#define SURVEY_LEAST_CELL 0.5f  // m
-#define SURVEY_MOST_DRIFT 0.25f // cells
-#define SURVEY_BUSY_SHARE 3 // if one body in this many has changed, a new grid is cheaper than a loose one
+#define SURVEY_PREFETCH 20      // bodies ahead
+#define SURVEY_NOWHERE 1e15f   // m
+#define SURVEY_ARRIVING 4.0f   // m from its destination
+#define SURVEY_CELL 8.0f       // mean radii
+#define SURVEY_LEAST_CELL 0.5f // m
+#define SURVEY_MOST_DRIFT 0.5f // cells: more than a stride in a far tier
+#define SURVEY_BUSY_SHARE 3    // if one body in this many has changed, a new grid is cheaper than a loose one
 
 wt_mobility wt_mobility_of(const wt_crowd *crowd, uint32_t slot)
 {
@@ -59,16 +59,23 @@ WT_INLINE wits_vec3 view_body(const wt_crowd *crowd, uint32_t slot, wt_body_view
     return grounded ? agent->at : actors->positions[slot];
 }
 
+WT_INLINE void prefetch_body(const wt_crowd *crowd, uint32_t slot)
+{
+    const wt_agent *agent = &crowd->agents[slot];
+    wt_prefetch_bytes(&agent->at, offsetof(wt_agent, dodge) - offsetof(wt_agent, at));
+    wt_prefetch_bytes(&agent->remaining, sizeof *agent - offsetof(wt_agent, remaining));
+    wt_prefetch_bytes(&crowd->views[slot], sizeof *crowd->views);
+    WT_PREFETCH(&crowd->actors->bodies[slot]);
+    WT_PREFETCH(&crowd->cells[slot]);
+}
+
 static void view_listed_bodies(void *job, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
     wt_crowd *crowd = job;
     for (uint32_t i = begin; i < end; i++) {
         uint32_t slot = crowd->bodies.items[i];
-        const wt_agent *later =
-            &crowd->agents[crowd->bodies.items[wt_min_uint(i + SURVEY_PREFETCH, end - 1)]];
-        WT_PREFETCH(&later->velocity);
-        wt_prefetch_bytes(&later->remaining, sizeof *later - offsetof(wt_agent, remaining));
+        prefetch_body(crowd, crowd->bodies.items[wt_min_uint(i + SURVEY_PREFETCH, end - 1)]);
         crowd->spots[slot] = view_body(crowd, slot, &crowd->views[slot]);
         crowd->rest[slot] |= WT_REST_VIEWED;
         if (wt_takes_no_turns(crowd, slot) && !(crowd->rest[slot] & WT_REST_ASLEEP))
@@ -138,11 +145,13 @@ static bool refit_grid(wt_crowd *crowd)
         wits_vec3 at = crowd->spots[slot];
         wt_vec2 moved = wt_sub2(wt_flat(at), crowd->cells[slot].sorted_at);
         crowd->drift = wt_max(crowd->drift, wt_max(fabsf(moved.x), fabsf(moved.z)));
+        if (crowd->drift * grid->per_metre > SURVEY_MOST_DRIFT)
+            return false;
         crowd->largest_radius = wt_max(crowd->largest_radius, crowd->views[slot].radius);
         grid->x[place] = at.x, grid->y[place] = at.y, grid->z[place] = at.z;
         fill_lane(crowd->lanes, place, at.y, &crowd->views[slot]);
     }
-    return crowd->drift * grid->per_metre <= SURVEY_MOST_DRIFT;
+    return true;
 }
 
 /// Whoever changes a body must wake it, or others would go by an old view until the next load.

@@ -273,7 +273,7 @@ typedef struct side_rule {
     float work_per_metre; // to a candidate, in the scheduler's units
 } side_rule;
 
-static const side_rule in_view = {ground_is_in_view, 2, 0};
+static const side_rule by_sight = {ground_is_in_view, 2, 0};
 static const side_rule over_baked_ground = {baked_ground_leads_to, 4, 100};
 static const side_rule over_floor = {floor_leads_to, 4, 250};
 
@@ -363,7 +363,7 @@ bool wt_nav_find_ground(const wits_navmesh *mesh, wits_vec3 point, float range, 
     } else if (!point_has_sunk(mesh, point, place->at) && !ground_is_in_view(mesh, point, place->at)) {
         wt_nearest_query query = wt_nearest_query_of(mesh, point, far, areas);
         query.ceiling = prefer_below && place->at.y <= point.y + slack ? point.y + slack : FLT_MAX;
-        nearest_on_side(query, in_view, &whole, place); // or the nearest stands
+        nearest_on_side(query, by_sight, &whole, place); // or the nearest stands
     }
     return true;
 }
