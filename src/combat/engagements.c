@@ -16,7 +16,7 @@
 // One who is being hit goes before those who have waited up to this many seconds longer.
 #define TURN_OF_THE_ATTACKED 60
 
-#define BIDING_SLOWDOWN 2.0f
+#define BIDING_SLOWDOWN 3.0f
 #define BIDING_LONGEST_INTERVAL 0.3f // s: one who decides more seldom still looks by this
 
 #define MOST_MERGED 512
