@@ -57,6 +57,7 @@ WITS_API wits_status wits_world_step(wits_world *world, float dt, wits_error *er
 /// How much of a step may go to whatever can take long: path searches, position queries, floods for sound and
 /// searching, rebakes, ray trees and tables. Such a job goes on over later steps. Work is counted and never
 /// timed, so results are the same on every machine; 100,000 units take about 1 ms on a desktop processor.
+/// In a busy step, looking and thinking take up to half of it.
 typedef struct wits_budget_def {
     uint32_t size;
     uint32_t work;           ///< Units in each step.

@@ -6,7 +6,7 @@
 #include "crowd/state.h"
 
 #define SURVEY_GRAIN 512
-#define SURVEY_PREFETCH 20      // bodies ahead
+#define SURVEY_PREFETCH 20     // bodies ahead
 #define SURVEY_NOWHERE 1e15f   // m
 #define SURVEY_ARRIVING 4.0f   // m from its destination
 #define SURVEY_CELL 8.0f       // mean radii

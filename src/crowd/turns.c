@@ -6,13 +6,13 @@
 // follows its path and keeps off bodies and walls as always, and holds the dodge that it last chose.
 #include "crowd/walker.h"
 
-#define TURN_LONGEST 0.3334f // s: in a far tier
-#define TURN_BLIND 0.1001f   // s between two looks, times the slowdown of its tier
-#define TURN_LONGEST_BLIND 1.001f
-#define TURN_JAMMED 1.0f // s of being hindered
-#define TURN_STRIDE_GROWTH 1.3f
-#define TURN_PEACE 2.0f      // s since it last gave way, before it may sleep
-#define TURN_WAKING_GAP 2.0f // sizes of the larger body
+#define TURN_LONGEST 0.3334f      // s: in a far tier
+#define TURN_BLIND 0.1001f        // s between two looks, times the slowdown of its tier
+#define TURN_LONGEST_BLIND 1.001f // s: the most that that comes to
+#define TURN_JAMMED 1.0f          // s of being hindered
+#define TURN_STRIDE_GROWTH 1.3f   // by which one who is hindered in a far tier may speed up in a turn
+#define TURN_PEACE 2.0f           // s since it last gave way, before it may sleep
+#define TURN_WAKING_GAP 2.0f      // sizes of the larger body
 
 void wt_crowd_list_restless(wt_crowd *crowd, uint8_t bit)
 {

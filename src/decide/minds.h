@@ -104,7 +104,7 @@ struct wt_tick {
     uint32_t slot, worker;
     uint32_t now;
     uint32_t sleep; // ms until it must think again
-    float slowdown; // of its thinking, for one that is far from every player
+    float slowdown; // of its thinking, for one that is far from every player or bides its time
     bool restless;  // another update might do something else, though nothing had disturbed it
     uint32_t state;
     const char *why; // of the last turn that was taken
