@@ -206,8 +206,8 @@ void wt_end_attack(wt_tick *tick, const wt_call *call);
 
 /// It says so at each update for as long as it fights hand to hand.
 void wt_engage(wt_tick *tick);
-/// Most of a mob wait for a place. While they see their target they need not be quick: they think half as
-/// often, and look only as they think. Call it at the start of a thought.
+/// Most of a mob wait for a place. While they see their target they need not be quick: they think a third
+/// as often, and look only as they think. Call it at the start of a thought.
 void wt_bide_time(wt_tick *tick);
 bool wt_has_turn(const wt_tick *tick);
 /// Its blow has fallen.

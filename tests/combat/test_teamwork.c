@@ -1,5 +1,7 @@
 // Fighting together: places round a target, turns to strike, claims on cover, and flanks.
+#include "combat/combat.h"
 #include "combat/kinds.h"
+#include "world/world.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,6 +81,27 @@ TEST(those_for_whom_there_is_no_room_get_their_turn_too)
                  ", {name: m, count: 6, behavior: melee, team: red, at: [-9, 0, -7], facing: [1, 0, 1]}]}");
     story_run(s, 35);
     assert_turns_are_shared(s, 1);
+}
+
+TEST(those_who_wait_for_a_place_are_soon_after_a_target_that_gets_away)
+{
+    story *s = story_of(
+        1, "{objects: [{floor: [-25, -25, 25, 25]}], actors: [" THIEF
+           ", {name: m, count: 19, behavior: melee, team: red, at: [-9, 0, 0], facing: [1, 0, 0]}]}");
+    story_run(s, 8);
+    wits_actor troop[20];
+    wits_vec3 away = {10, 0, 0}, before[20];
+    uint32_t count = list_troop(s, troop), biding = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        before[i] = place_of(s->world, troop[i]);
+        biding +=
+            (wt_combat_of(s->world->characters)->fighters[(uint32_t)troop[i]].flags & WT_FIGHTER_BIDES) != 0;
+    }
+    assert_at_least(biding, 3);
+    assert_ok(try_command(s->world, "{actor: hero, warp: [10, 0, 0]}"));
+    story_run(s, 5);
+    for (uint32_t i = 0; i < count; i++)
+        assert_at_most(wt_distance3(place_of(s->world, troop[i]), away), wt_distance3(before[i], away) - 2);
 }
 
 #define PILLARS                                                                                              \
@@ -190,6 +213,7 @@ TEST(flankers_go_wide_and_to_both_sides)
 
 TEST_MAIN(RUN(eight_surround_their_target_and_take_turns),
           RUN(those_for_whom_there_is_no_room_get_their_turn_too),
+          RUN(those_who_wait_for_a_place_are_soon_after_a_target_that_gets_away),
           RUN(each_takes_a_pillar_of_its_own_and_faces_the_enemy),
           RUN(they_look_out_of_cover_to_shoot_and_hide_again),
           RUN(a_soldier_under_fire_fights_from_cover_where_there_is_any),

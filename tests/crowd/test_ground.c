@@ -2,6 +2,7 @@
 #include "crowd/walking.h"
 #include "support/environment.h"
 #include "support/files.h"
+#include "world/world.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -91,6 +92,33 @@ TEST(a_builder_is_eased_out_of_a_new_house_and_walks_on)
             await_event(world, 0, WITS_EVENT_ARRIVED, 15);
             wits_world_destroy(world);
         }
+}
+
+// The nearest ground is all round the outside of the yard's walls, and is tried first.
+TEST(a_long_search_for_an_exit_goes_on_over_steps_and_saves)
+{
+    wits_world *world = scene_of(
+        "objects: [{floor: [-30, -12, 30, 12]}, {wall: [-20, -3, 20, -3]}, {wall: [-20, 3, 20, 3]}]\n"
+        "actors: [{name: a, at: [1, 0, 0], speed: 9}]");
+    assert_ok(try_command(world, "{add_obstacle: {at: [0, 2, 0], size: [30, 4, 6], carve: true}}"));
+    wits_budget_def budget = wits_default_budget_def();
+    budget.work /= 50;
+    assert_ok(wits_world_set_budget(world, &budget, &test_error));
+    uint32_t pauses = 0;
+    for (int step = 0; step < 90; step++) {
+        step_once(world);
+        if (wt_job_stage_of(&world->jobs, WT_JOB_EXIT, 0) != WT_JOB_LONG)
+            continue;
+        wits_world *copy = world_copy(NULL, world);
+        step_once(copy);
+        step_once(world);
+        assert_int_equal(wits_world_hash(copy), wits_world_hash(world));
+        wits_world_destroy(copy);
+        pauses++;
+    }
+    assert_at_least(pauses, 1);
+    assert_at_most(distance_to(world, actor_called(world, "a"), 15.5f, 0), 0.3);
+    wits_world_destroy(world);
 }
 
 TEST(everyone_on_a_bridge_that_goes_is_told_once)
@@ -236,6 +264,7 @@ TEST(one_whose_tile_is_unloaded_is_off_the_mesh_before_the_next_step)
 
 TEST_MAIN(RUN(one_whose_tile_is_unloaded_is_off_the_mesh_before_the_next_step),
           RUN(a_crate_puts_nobody_through_a_wall), RUN(a_crate_puts_nobody_through_a_floor),
+          RUN(a_long_search_for_an_exit_goes_on_over_steps_and_saves),
           RUN(a_builder_is_eased_out_of_a_new_house_and_walks_on),
           RUN(everyone_on_a_bridge_that_goes_is_told_once), RUN(a_goal_inside_a_masked_area_is_out_of_reach),
           RUN(a_base_offset_moves_only_the_reported_position),
