@@ -229,6 +229,10 @@ test("a level from wits view has a scale and an up axis, in any format", async (
   await visit(temp("z_up.stl", `solid a\n${facets.join("\n")}\nendsolid a\n`), async (user) => {
     await user.sees(".notice", "z_up.stl");
     await user.control("combobox", "up").selectOption("z");
+    // The choice brings new controls, and what is typed into the old ones goes with them.
+    await user.page.waitForFunction(
+      () => document.querySelector("[type=number][aria-label=scale]")?.value === "1",
+    );
     await user.enter("scale", 0.125);
     near(await user.built("z_up.stl"), 81, 3);
   });
